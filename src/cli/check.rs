@@ -1,0 +1,83 @@
+//! `maskbox check`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::output::{self, Output};
+use super::{Exit, Outcome, Shared};
+use crate::lint::{self, Finding};
+use crate::scene::Scene;
+use crate::text::{Page, Tone, counted};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  maskbox check game.toml
+  maskbox check scenes/*.toml --strict")]
+pub struct Arguments {
+    /// Scene files or gallery names
+    #[arg(required = true)]
+    scenes: Vec<PathBuf>,
+    /// Fail on lints too, not only on expectations
+    #[arg(long)]
+    strict: bool,
+}
+
+pub fn run(arguments: Arguments, shared: Shared, out: &mut Output) -> Outcome {
+    let (mut records, mut unreadable) = (Vec::new(), false);
+    let (mut failed, mut warnings, mut expectations) = (0, 0, 0);
+    for path in &arguments.scenes {
+        let Ok(scene) = shared.load(path).inspect_err(output::complain) else {
+            unreadable = true;
+            continue;
+        };
+        expectations += scene.expect.wishes.len() + usize::from(scene.expect.others.is_some());
+        for finding in lint::check(&scene) {
+            *(if finding.lint.is_some() {
+                &mut warnings
+            } else {
+                &mut failed
+            }) += 1;
+            if shared.json {
+                records.push(record(&scene, &finding));
+                continue;
+            }
+            out.styled(&finding.problem.render(
+                Some(&scene.source),
+                finding.lint.is_some(),
+                Some(finding.name()),
+            ))?;
+            writeln!(out)?;
+        }
+    }
+    if unreadable {
+        return Ok(Exit::BadInput);
+    }
+    let passed = failed == 0 && !(arguments.strict && warnings > 0);
+    let summary = format!(
+        "Checked {} and {}: {} and {}.",
+        counted(arguments.scenes.len(), "scene"),
+        counted(expectations, "expectation"),
+        counted(failed, "failure"),
+        counted(warnings, "warning"),
+    );
+    match shared.json {
+        true => out.json(&json!({ "findings": records }))?,
+        false => {
+            out.page(Page::default().line(if passed { Tone::Good } else { Tone::Bad }, summary))?
+        }
+    };
+    Ok(if passed { Exit::Fine } else { Exit::Findings })
+}
+
+fn record(scene: &Scene, finding: &Finding) -> Value {
+    json!({
+        "file": scene.source.name,
+        "line": scene.source.line_of(finding.span()),
+        "lint": finding.name(),
+        "level": if finding.lint.is_some() { "warning" } else { "error" },
+        "message": finding.problem.message,
+        "fix": finding.problem.fix,
+    })
+}

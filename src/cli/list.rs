@@ -1,0 +1,24 @@
+//! `maskbox list`.
+
+use serde_json::{Value, json};
+
+use super::output::Output;
+use super::{Outcome, Shared};
+use crate::gallery::{SCENES, title};
+use crate::text::{Page, Tone, pad};
+
+pub fn run(shared: Shared, out: &mut Output) -> Outcome {
+    if shared.json {
+        let scenes = SCENES
+            .iter()
+            .map(|(name, text)| json!({ "name": name, "title": title(text) }));
+        return out.json(&json!({ "scenes": scenes.collect::<Value>() }));
+    }
+    let width = SCENES.iter().map(|(name, _)| name.len()).max().unwrap_or(0) + 2;
+    let mut page = Page::default();
+    for (name, text) in SCENES {
+        page.line(Tone::Strong, pad(name, width))
+            .add(Tone::Plain, title(text));
+    }
+    out.page(&page)
+}

@@ -1,0 +1,172 @@
+//! Arguments in, text and an exit code out. One file for each command.
+
+mod check;
+mod explain;
+mod list;
+mod matrix;
+mod new;
+mod output;
+mod pair;
+mod presses;
+mod sim;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::diagnostic::{Diagnostic, Error};
+use crate::files::SceneText;
+use crate::filter::Engine;
+use crate::scene::Scene;
+use crate::text::Word;
+use output::Output;
+
+const EXAMPLES: &str = "\
+Examples:
+  maskbox                              open the gallery in a window
+  maskbox new game.toml                write a starter scene
+  maskbox game.toml                    watch it; saving the file replays it
+  maskbox explain masks big floor      why does big fall through the floor?
+  maskbox pair 0x2,0x1 0x2,0x3         ask about two filters, with no file
+  maskbox sim masks --json             run without a window
+  maskbox check game.toml --strict     test the expectations and lints
+
+Exit codes: 0 fine; 1 a failed check, a difference or no solution; 2 bad input.";
+
+/// A 2D physics sandbox that tells you why two bodies do or do not collide.
+#[derive(Parser)]
+#[command(name = "maskbox", version, after_help = EXAMPLES)]
+#[command(override_usage = "maskbox [SCENE]\n       maskbox <COMMAND> [OPTIONS]")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// A scene file or a gallery name to open in the window
+    scene: Option<PathBuf>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+struct Shared {
+    /// Use this engine's rule, whatever the scene says
+    #[arg(long, global = true, ignore_case = true, value_parser = word::<Engine>())]
+    engine: Option<Engine>,
+    /// Print one JSON document and nothing else
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+impl Shared {
+    fn load(self, scene: &Path) -> Result<Scene, Error> {
+        SceneText::open(scene)?.read(self.engine)
+    }
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a scene without a window, and report what happened
+    Sim(sim::Arguments),
+    /// Say why two things do or do not collide, and what to change
+    Explain(explain::Arguments),
+    /// Explain two filters, with no scene file
+    Pair(pair::Arguments),
+    /// Show every kind against every kind
+    Matrix(matrix::Arguments),
+    /// Test scenes' expectations, and look for likely mistakes
+    Check(check::Arguments),
+    /// Write a starter scene
+    New(new::Arguments),
+    /// List the gallery
+    List,
+    /// Print a JSON Schema of the scene format, for editors
+    Schema,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+fn word<T: Word + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::words()).try_map(|word| T::from_word(&word).ok_or("unknown"))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    Fine = 0,
+    Findings = 1,
+    BadInput = 2,
+    Interrupted = 130,
+}
+
+enum Failure {
+    Input(Error),
+    Output(io::Error),
+}
+
+type Outcome = Result<Exit, Failure>;
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Input(error)
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(problem: Diagnostic) -> Self {
+        Self::Input(problem.into())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let mut out = Output::new();
+    let outcome = dispatch(Arguments::parse(), &mut out);
+    let flushed = out.flush();
+    let exit = match (outcome, flushed) {
+        (Err(Failure::Input(error)), _) => {
+            output::complain(&error);
+            Exit::BadInput
+        }
+        (Err(Failure::Output(error)), _) | (_, Err(error)) => {
+            output::complain(&Diagnostic::new(format!("cannot write the output: {error}")).into());
+            Exit::BadInput
+        }
+        (Ok(exit), Ok(())) => exit,
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(arguments: Arguments, out: &mut Output) -> Outcome {
+    let shared = arguments.shared;
+    let command = match (arguments.command, arguments.scene) {
+        (None, _) => Command::List,
+        (Some(command), None) => command,
+        (Some(_), Some(scene)) => {
+            let problem = Diagnostic::new(format!("{} comes before the command", scene.display()));
+            return Err(problem
+                .hint("put the command first, as in `maskbox sim SCENE`")
+                .into());
+        }
+    };
+    match command {
+        Command::Sim(arguments) => sim::run(arguments, shared, out),
+        Command::Explain(arguments) => explain::run(arguments, shared, out),
+        Command::Pair(arguments) => pair::run(arguments, shared, out),
+        Command::Matrix(arguments) => matrix::run(arguments, shared, out),
+        Command::Check(arguments) => check::run(arguments, shared, out),
+        Command::New(arguments) => new::run(arguments, shared, out),
+        Command::List => list::run(shared, out),
+        Command::Schema => out.json(&crate::scene_file::schema()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "maskbox", &mut script);
+            out.code(&String::from_utf8_lossy(&script), shared)
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Standard output and standard error: colour only on a terminal, and calm about closed pipes.
+
+use std::io::{self, BufWriter, Stdout, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::{Value, json};
+
+use super::{Exit, Outcome, Shared};
+use crate::diagnostic::Error;
+use crate::text::{Page, Tone};
+
+pub struct Output {
+    stream: BufWriter<Stdout>,
+    coloured: bool,
+    /// Whoever was reading has stopped, as `head` does. Further output is dropped.
+    pub closed: bool,
+}
+
+impl Output {
+    pub fn new() -> Self {
+        // On Windows this also turns the console's escape codes on.
+        let choice = AutoStream::auto(io::stdout()).current_choice();
+        Self {
+            stream: BufWriter::new(io::stdout()),
+            coloured: choice == ColorChoice::AlwaysAnsi,
+            closed: false,
+        }
+    }
+
+    pub fn page(&mut self, page: &Page) -> Outcome {
+        for line in &page.0 {
+            for (at, (tone, text)) in line.iter().enumerate() {
+                let style = if self.coloured {
+                    style(*tone)
+                } else {
+                    Style::new()
+                };
+                let text = if at + 1 == line.len() {
+                    text.trim_end()
+                } else {
+                    text
+                };
+                write!(self, "{style}{text}{style:#}")?;
+            }
+            writeln!(self)?;
+        }
+        Ok(Exit::Fine)
+    }
+
+    /// Text that has its colours in it already.
+    pub fn styled(&mut self, text: &str) -> io::Result<()> {
+        match self.coloured {
+            true => writeln!(self, "{text}"),
+            false => writeln!(self, "{}", anstream::adapter::strip_str(text)),
+        }
+    }
+
+    pub fn json(&mut self, value: &Value) -> Outcome {
+        writeln!(self, "{value:#}")?;
+        Ok(Exit::Fine)
+    }
+
+    /// A program's text: as it is, or as the `code` of a JSON document.
+    pub fn code(&mut self, code: &str, shared: Shared) -> Outcome {
+        if shared.json {
+            return self.json(&json!({ "code": code }));
+        }
+        self.write_all(code.as_bytes())?;
+        Ok(Exit::Fine)
+    }
+
+    fn unless_closed<T>(
+        &mut self,
+        done: T,
+        write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<T>,
+    ) -> io::Result<T> {
+        if !self.closed {
+            match write(&mut self.stream) {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.closed = true,
+                result => return result,
+            }
+        }
+        Ok(done)
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.unless_closed(bytes.len(), |stream| stream.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.unless_closed((), Write::flush)
+    }
+}
+
+fn style(tone: Tone) -> Style {
+    match tone {
+        Tone::Plain => Style::new(),
+        Tone::Strong => Style::new().bold(),
+        Tone::Faint => Style::new().dimmed(),
+        Tone::Good => AnsiColor::Green.on_default(),
+        Tone::Bad => AnsiColor::Red.on_default(),
+        Tone::Notice => AnsiColor::Yellow.on_default(),
+    }
+}
+
+pub fn complain(error: &Error) {
+    // There is nowhere left to report a failure of standard error.
+    let _ = writeln!(anstream::stderr(), "{}", error.coloured());
+}
+
+pub fn remark(text: &str) {
+    let _ = writeln!(anstream::stderr(), "note: {}", crate::text::printable(text));
+}
+
+/// A bar on standard error, drawn only if that is a terminal.
+pub fn progress(length: u64, what: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent}% {msg}");
+    let bar = ProgressBar::new(length)
+        .with_prefix(what)
+        .with_finish(ProgressFinish::AndClear);
+    bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// From now on, Ctrl+C only makes the returned function true. A second one ends the program.
+pub fn catch_interrupt() -> impl Fn() -> bool {
+    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    // Without a handler Ctrl+C still stops the program, only less tidily.
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(Exit::Interrupted as i32);
+        }
+    });
+    || INTERRUPTED.load(Ordering::Relaxed)
+}

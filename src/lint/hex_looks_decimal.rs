@@ -1,0 +1,21 @@
+//! 0x16 where 16 was meant.
+
+use super::Found;
+use super::survey::Survey;
+use crate::diagnostic::Diagnostic;
+use crate::scene::Lint;
+
+pub fn check(survey: &Survey) -> Vec<Found> {
+    survey.each_typed(Lint::HexLooksDecimal, |typed| {
+        let value = typed.value;
+        let suspect = typed.is_hex() && !survey.is_union_of_categories(value);
+        let meant: u64 = suspect.then(|| format!("{value:x}").parse().ok())??;
+        (meant >= 16 && meant.is_power_of_two()).then(|| {
+            let message = format!(
+                "{value:#x} is {value}, which is {} bits (0b{value:b}) and not the one bit {meant}",
+                value.count_ones()
+            );
+            Diagnostic::new(message).fix(format!("write {meant:#x}, or {meant} without the 0x"))
+        })
+    })
+}

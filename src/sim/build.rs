@@ -1,0 +1,330 @@
+//! Makes Rapier's bodies, colliders and joints, and keeps their filters up to date.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rapier2d::prelude::*;
+
+use super::world::{PIXELS_PER_METRE, World};
+use super::{Compiled, Given, Live, ShapeId, Sim, Slot, Watch};
+use crate::diagnostic::Error;
+use crate::filter::BodyType;
+use crate::geometry::{self, Point, pose, pose_to_parry, to_parry};
+use crate::scene::{BodyId, Def, DefId, Joint, JointType, Scene};
+
+/// Looking this far ahead keeps a fast block from sinking into the floor as it lands.
+const LOOK_AHEAD: f32 = 20.0;
+/// In a crowd the look-ahead costs up to a third of the time, and nobody can see one landing.
+const MOST_SOFT_LANDINGS: usize = 1000;
+
+impl Sim {
+    pub(super) fn build(scene: Arc<Scene>, watch: Watch) -> Self {
+        let is_character = |def: &Def| def.body_type.value == BodyType::Kinematic;
+        let mut sim = Self {
+            bodies: Vec::with_capacity(scene.bodies.len()),
+            step: 0,
+            touches: Vec::new(),
+            events: Vec::new(),
+            watch,
+            compiled: Arc::new(Compiled::new(&scene)),
+            world: World::new(&scene.world),
+            vacant: Vec::new(),
+            spawned: vec![0; scene.kinds.len()],
+            home: scene.world.view(),
+            soft_landings: scene.world.ccd && scene.bodies.len() <= MOST_SOFT_LANDINGS,
+            has_characters: scene.engine().profile().stops_kinematic
+                && scene.defs.iter().any(is_character),
+            scene: scene.clone(),
+        };
+        for (id, body) in scene.bodies.iter().enumerate() {
+            sim.add(body.def, Some(id), 0, body.position);
+            let def = &scene.defs[body.def];
+            if def.body_type.value != BodyType::Dynamic {
+                sim.home = sim.home.union(def.bounds(&sim.pose(id)));
+            }
+        }
+        if scene.bodies.is_empty() && scene.spawners.is_empty() {
+            sim.lay_out_samples();
+        }
+        scene.joints.iter().for_each(|joint| sim.join(joint));
+        sim
+    }
+
+    /// One of each kind, afloat in a grid, to be dragged into each other.
+    fn lay_out_samples(&mut self) {
+        let scene = self.scene.clone();
+        self.world.0.gravity = Vector::ZERO;
+        let size = scene.world.size;
+        let columns = (scene.kinds.len() as f64 * size.x / size.y)
+            .sqrt()
+            .ceil()
+            .min(scene.kinds.len() as f64);
+        let rows = (scene.kinds.len() as f64 / columns).ceil();
+        let extent = |def: &Def| def.bounds(&pose(Point::origin(), def.motion.angle));
+        let cell = scene
+            .defs
+            .iter()
+            .map(|def| extent(def).size().add_scalar(20.0));
+        let cell = cell.fold(
+            geometry::Vector::new(size.x / columns, size.y / rows),
+            |a, b| a.sup(&b),
+        );
+        for (kind, def) in scene.defs.iter().enumerate() {
+            let place = Point::new(
+                kind as f64 % columns + 0.5,
+                (kind as f64 / columns).floor() + 0.5,
+            );
+            let middle = place.coords.component_mul(&cell);
+            let body = self.add(kind, None, 0, (middle - extent(def).centre().coords).into());
+            self.set_velocity(body, geometry::Vector::zeros());
+            self.home = self.home.union(def.bounds(&self.pose(body)));
+        }
+    }
+
+    pub(super) fn add(
+        &mut self,
+        id: DefId,
+        placed: Option<BodyId>,
+        serial: u64,
+        position: Point,
+    ) -> Slot {
+        let scene = self.scene.clone();
+        let (def, body) = (
+            &scene.defs[id],
+            self.vacant.pop().unwrap_or(self.bodies.len()),
+        );
+        let motion = &def.motion;
+        let (start, is_static) = (
+            pose(position, motion.angle),
+            def.body_type.value == BodyType::Static,
+        );
+        let mut builder = match def.body_type.value {
+            BodyType::Dynamic => RigidBodyBuilder::dynamic(),
+            BodyType::Static => RigidBodyBuilder::fixed(),
+            BodyType::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
+        }
+        .pose(pose_to_parry(&start))
+        .gravity_scale(motion.gravity_scale as f32)
+        .ccd_enabled(motion.bullet && scene.world.ccd)
+        .soft_ccd_prediction(if self.soft_landings && !is_static {
+            LOOK_AHEAD
+        } else {
+            0.0
+        });
+        let velocity = if is_static {
+            geometry::Vector::zeros()
+        } else {
+            motion.velocity
+        };
+        builder = builder.linvel(to_parry(velocity));
+        if motion.fixed_rotation {
+            builder = builder.lock_rotations();
+        } else if !is_static {
+            builder = builder.angvel(motion.angular_velocity.to_radians() as f32);
+        }
+        let (densities, extra_mass) = densities(def);
+        if extra_mass > 0.0 {
+            let inertia = extra_mass * def.bounds(&start).size().norm_squared() / 12.0;
+            let properties = MassProperties::new(Vector::ZERO, extra_mass as f32, inertia as f32);
+            builder = builder.additional_mass_properties(properties);
+        }
+        let handle = self.world.0.insert_body(builder);
+        let shapes = def
+            .shapes
+            .iter()
+            .zip(densities)
+            .enumerate()
+            .map(|(at, (shape, density))| {
+                let collider = ColliderBuilder::new(shape.geometry.to_parry())
+                    .position(pose_to_parry(&shape.offset))
+                    .density(density as f32)
+                    .friction(shape.material.friction as f32)
+                    .friction_combine_rule(CoefficientCombineRule::GeometricMean)
+                    .restitution(shape.material.restitution as f32)
+                    .restitution_combine_rule(CoefficientCombineRule::Max)
+                    .user_data(ShapeId { body, shape: at }.user_data());
+                (
+                    self.world.0.insert_collider(collider, Some(handle)),
+                    def.side(at),
+                )
+            });
+        let live = Live {
+            def: id,
+            placed,
+            serial,
+            handle: Some(handle),
+            lost: false,
+            pose: start,
+            glide: (is_static || !scene.rules.is_empty()).then_some(velocity),
+            drive: velocity,
+            shapes: shapes.collect(),
+        };
+        match self.bodies.get_mut(body) {
+            Some(vacant) => *vacant = live,
+            None => self.bodies.push(live),
+        }
+        (0..def.shapes.len()).for_each(|shape| self.give_filter(ShapeId { body, shape }));
+        body
+    }
+
+    fn give_filter(&mut self, id: ShapeId) {
+        let (handle, side) = self.bodies[id.body].shapes[id.shape];
+        let given = self.compiled.lookup(side).unwrap_or(Given::OPEN);
+        let collider = &mut self.world.0.colliders[handle];
+        collider.set_collision_groups(given.groups());
+        collider.set_sensor(side.is_sensor());
+        if given.hooked {
+            collider.set_active_hooks(super::hooks::FILTERS);
+        }
+        // Sensors are queried after each step. Rapier adds only what it sweeps through them.
+        let swept = side.is_sensor() && self.scene.engine().profile().sweeps_sensors;
+        collider.set_active_events(if swept {
+            ActiveEvents::COLLISION_EVENTS
+        } else {
+            ActiveEvents::empty()
+        });
+    }
+
+    pub(super) fn apply_changes(&mut self, changes: Range<usize>) {
+        let scene = self.scene.clone();
+        for change in &scene.changes[changes] {
+            let covered = |id: &ShapeId| change.target.covers(&scene, self.piece(*id));
+            for id in self.shapes().filter(covered).collect::<Vec<_>>() {
+                self.bodies[id.body].shapes[id.shape].1 = change.applied_to(self.side(id));
+                self.renew_collider(id);
+            }
+            self.world.0.wake_up_all(true);
+        }
+    }
+
+    /// Rapier keeps the pairs of a collider whose filter changes, so it gets a fresh one.
+    fn renew_collider(&mut self, id: ShapeId) {
+        let live = &mut self.bodies[id.body];
+        let handle = &mut live.shapes[id.shape].0;
+        let offset = self.world.0.colliders[*handle]
+            .position_wrt_parent()
+            .copied();
+        if let Some(mut collider) = self.world.0.remove_collider(*handle) {
+            collider.set_position(offset.unwrap_or_default());
+            *handle = self.world.0.insert_collider(collider, live.handle);
+        }
+        self.give_filter(id);
+    }
+
+    fn join(&mut self, joint: &Joint) {
+        let anchor = |end: usize| {
+            let local = self
+                .pose(joint.between[end])
+                .inverse_transform_point(&joint.anchors[end]);
+            to_parry(local.coords)
+        };
+        let [a, b] = joint.between;
+        let turn = self.pose(a).rotation.angle_to(&self.pose(b).rotation) as f32;
+        let length = (joint.anchors[0] - joint.anchors[1]).norm() as f32;
+        let builder = match joint.joint_type {
+            JointType::Other => None,
+            JointType::Weld => {
+                let frame = Pose::new(Vector::ZERO, turn);
+                Some(GenericJointBuilder::new(JointAxesMask::LOCKED_FIXED_AXES).local_frame1(frame))
+            }
+            JointType::Distance if length > 0.01 => Some(
+                GenericJointBuilder::new(JointAxesMask::empty())
+                    .coupled_axes(JointAxesMask::LIN_AXES)
+                    .motor_model(JointAxis::LinX, MotorModel::AccelerationBased)
+                    .motor_position(JointAxis::LinX, length, 1e7, 1e4),
+            ),
+            _ => Some(GenericJointBuilder::new(
+                JointAxesMask::LOCKED_REVOLUTE_AXES,
+            )),
+        };
+        let collide = self.scene.joint_between(a, b).is_none();
+        let builder = builder.map(|b| {
+            b.local_anchor1(anchor(0))
+                .local_anchor2(anchor(1))
+                .contacts_enabled(collide)
+        });
+        // Rapier's sweeps ignore joints, and they run against static bodies and for bullets.
+        let unswept = joint.between.iter().all(|&body| {
+            let def = &self.scene.defs[self.bodies[body].def];
+            def.body_type.value == BodyType::Dynamic && !def.motion.bullet
+        });
+        if !collide && !(unswept && builder.is_some()) {
+            for (handle, _) in joint
+                .between
+                .iter()
+                .flat_map(|&body| &self.bodies[body].shapes)
+            {
+                self.world.0.colliders[*handle].set_active_hooks(super::hooks::FILTERS);
+            }
+        }
+        if let (Some(builder), Some(a), Some(b)) =
+            (builder, self.bodies[a].handle, self.bodies[b].handle)
+        {
+            self.world.0.insert_impulse_joint(a, b, builder);
+        }
+    }
+
+    /// This moment, under an edited scene. Bodies that had fallen out of it start again.
+    pub fn carried_into(&self, scene: Arc<Scene>) -> Result<Self, Error> {
+        super::crowding::check(&scene)?;
+        let mut next = Self::build(scene.clone(), self.watch);
+        let slots: HashMap<String, Slot> = (0..next.bodies.len())
+            .map(|at| (next.name(at).into_owned(), at))
+            .collect();
+        let mut removed = Vec::new();
+        for (old, live) in self.bodies.iter().enumerate() {
+            let kind = scene.kinds.get(&self.scene.defs[live.def].name).copied();
+            let new = match kind.filter(|_| live.serial != 0) {
+                Some(_) if live.is_gone() => None,
+                Some(kind) => Some(next.add(kind, None, live.serial, Point::origin())),
+                None => slots.get(&*self.name(old)).copied(),
+            };
+            match new {
+                Some(new) if live.is_gone() && !live.lost => removed.push(new),
+                Some(new) if live.serial != 0 || !self.has_fallen_out(old) => {
+                    next.copy_motion(new, self, old)
+                }
+                _ => {}
+            }
+        }
+        for (name, &kind) in &scene.kinds {
+            next.spawned[kind] = self
+                .scene
+                .kinds
+                .get(name)
+                .map_or(0, |&old| self.spawned[old]);
+        }
+        next.step = self.step;
+        next.apply_changes(
+            0..scene
+                .changes
+                .partition_point(|change| change.step <= self.step),
+        );
+        next.remove(&removed);
+        next.look_again();
+        Ok(next)
+    }
+}
+
+/// Each shape's mass per square pixel, and the mass that no shape carries.
+fn densities(def: &Def) -> (Vec<f64>, f64) {
+    let each = def
+        .shapes
+        .iter()
+        .map(|shape| shape.material.density / PIXELS_PER_METRE.powi(2));
+    let total: f64 = each
+        .clone()
+        .zip(&def.shapes)
+        .map(|(density, shape)| density * shape.geometry.area())
+        .sum();
+    match def.motion.mass {
+        // As in Box2D, a body with no mass of its own weighs one kilogram.
+        mass if total < 1e-12 => (each.map(|_| 0.0).collect(), mass.unwrap_or(1.0)),
+        mass => (
+            each.map(|density| density * mass.unwrap_or(total) / total)
+                .collect(),
+            0.0,
+        ),
+    }
+}

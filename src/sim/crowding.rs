@@ -1,0 +1,66 @@
+//! Refuses a scene that starts with more overlapping pairs than memory and patience allow.
+
+use parry2d::partitioning::{Bvh, BvhBuildStrategy};
+
+use crate::diagnostic::{Diagnostic, Error};
+use crate::filter::{Link, judge};
+use crate::geometry::pose;
+use crate::scene::Scene;
+
+const MOST_MEETING: usize = 2_000_000;
+const MOST_OVERLAPPING: usize = 50_000_000;
+
+pub fn check(scene: &Scene) -> Result<(), Error> {
+    let count: usize = scene
+        .defs
+        .iter()
+        .map(|def| def.bodies.len() * def.shapes.len())
+        .sum();
+    if count * count / 2 <= MOST_MEETING {
+        return Ok(());
+    }
+    let (mut shapes, mut boxes) = (Vec::new(), Vec::new());
+    for (id, body) in scene.bodies.iter().enumerate() {
+        let def = &scene.defs[body.def];
+        for (at, shape) in def.shapes.iter().enumerate() {
+            shapes.push((id, def.side(at)));
+            boxes.push(
+                shape
+                    .geometry
+                    .bounds(&(pose(body.position, def.motion.angle) * shape.offset))
+                    .to_parry(),
+            );
+        }
+    }
+    let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
+    let (mut meeting, mut overlapping) = (0, 0);
+    for (at, (body, side)) in shapes.iter().enumerate() {
+        for other in tree
+            .intersect_aabb(&boxes[at])
+            .map(|leaf| leaf as usize)
+            .filter(|&other| other > at)
+        {
+            let link = if shapes[other].0 == *body {
+                Link::SameBody
+            } else {
+                Link::Apart
+            };
+            overlapping += 1;
+            meeting += usize::from(judge(scene.engine(), side, &shapes[other].1, link).meets());
+        }
+        for (pairs, most, verb) in [
+            (meeting, MOST_MEETING, "meet"),
+            (overlapping, MOST_OVERLAPPING, "overlap"),
+        ] {
+            if pairs > most {
+                let message = format!(
+                    "at least {pairs} pairs of shapes {verb} at the start; the limit is {most}"
+                );
+                let problem = Diagnostic::new(message)
+                    .hint("spread the bodies out, as with a larger `pitch`");
+                return Err(scene.error(problem.at(scene.defs[scene.bodies[*body].def].span)));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,198 @@
+//! Compiles filters into the `InteractionGroups` that make Rapier obey another engine's rule.
+//!
+//! Rapier has 32 bits and no groups, and a hook can only refuse a pair, slowly. So when the
+//! filters cannot go in as they are, each distinct one gets a Rapier bit of its own.
+
+use std::collections::{BTreeMap, HashMap};
+
+use rapier2d::prelude::{Group, InteractionGroups, InteractionTestMode};
+
+use crate::filter::{BodyType, Engine, Link, MaskRule, Side, judge};
+use crate::scene::{Piece, Scene};
+
+const RAPIER_BITS: usize = 32;
+/// When bits run out, this many are still kept for the filters with the most shapes.
+const OWN_BITS: usize = 16;
+/// Comparing every filter with every other stops being quick beyond this many.
+const MOST_COMPARED: usize = 1024;
+
+/// What one collider is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Given {
+    pub memberships: u32,
+    pub filter: u32,
+    /// Rapier's Or mode: one side's consent is enough.
+    pub either: bool,
+    /// The bits let too much through, and a hook finishes the job.
+    pub hooked: bool,
+}
+
+impl Given {
+    /// Leaves every decision to the hook.
+    pub(super) const OPEN: Self = Self {
+        memberships: u32::MAX,
+        filter: u32::MAX,
+        either: false,
+        hooked: true,
+    };
+
+    pub(super) fn groups(self) -> InteractionGroups {
+        let mode = if self.either {
+            InteractionTestMode::Or
+        } else {
+            InteractionTestMode::And
+        };
+        let [memberships, filter] = [self.memberships, self.filter].map(Group::from_bits_retain);
+        InteractionGroups::new(memberships, filter, mode)
+    }
+}
+
+pub struct Compiled {
+    engine: Engine,
+    /// `None` when categories and masks go in as they are.
+    classes: Option<HashMap<Side, Given>>,
+}
+
+impl Compiled {
+    pub fn new(scene: &Scene) -> Self {
+        let engine = scene.engine();
+        let population = population(scene);
+        let plain = |side: &Side| {
+            side.filter.category >> RAPIER_BITS == 0
+                && (side.filter.group == 0 || !engine.has_groups())
+        };
+        let direct = engine.profile().masks != MaskRule::EachSide && population.keys().all(plain);
+        let classes = (!direct).then(|| assign_bits(engine, population));
+        Self { engine, classes }
+    }
+
+    pub fn is_direct(&self) -> bool {
+        self.classes.is_none()
+    }
+
+    /// `None` for a side that no shape starts with or is changed to.
+    pub fn lookup(&self, side: Side) -> Option<Given> {
+        match &self.classes {
+            Some(classes) => classes.get(&essence(self.engine, side)).copied(),
+            None => Some(Given {
+                memberships: side.filter.category as u32,
+                filter: side.filter.mask as u32,
+                either: self.engine.profile().masks == MaskRule::Either,
+                hooked: false,
+            }),
+        }
+    }
+}
+
+/// `side` without what Rapier's own body types already take care of.
+fn essence(engine: Engine, side: Side) -> Side {
+    match engine.profile().masks {
+        MaskRule::EachSide => side,
+        _ => Side {
+            body_type: BodyType::Dynamic,
+            ..side
+        },
+    }
+}
+
+/// Every side that a shape can have during the run, with how many shapes have it.
+fn population(scene: &Scene) -> BTreeMap<Side, usize> {
+    let mut population = BTreeMap::new();
+    let kinds = scene
+        .kind_ids()
+        .filter(|&kind| scene.bodies.is_empty() || scene.is_spawned(kind));
+    for id in kinds.chain(scene.table_ids()) {
+        let def = &scene.defs[id];
+        let copies = scene
+            .changes
+            .iter()
+            .filter(|change| change.target.table == Some(id));
+        let bodies = copies
+            .filter_map(|change| change.target.copy)
+            .map(Some)
+            .chain([None]);
+        for (body, shape) in bodies.flat_map(|body| (0..def.shapes.len()).map(move |at| (body, at)))
+        {
+            let count = if body.is_some() {
+                1
+            } else {
+                def.bodies.len().max(1)
+            };
+            let piece = Piece::Shape {
+                def: id,
+                shape,
+                body,
+            };
+            let changes: Vec<_> = scene
+                .changes
+                .iter()
+                .filter(|change| change.target.covers(scene, piece))
+                .collect();
+            // A spawned body misses the changes that came before it.
+            for missed in 0..=if def.is_kind() { changes.len() } else { 0 } {
+                let mut side = def.side(shape);
+                *population.entry(essence(scene.engine(), side)).or_default() += count;
+                for change in &changes[missed..] {
+                    side = change.applied_to(side);
+                    *population.entry(essence(scene.engine(), side)).or_default() += count;
+                }
+            }
+        }
+    }
+    population
+}
+
+fn assign_bits(engine: Engine, population: BTreeMap<Side, usize>) -> HashMap<Side, Given> {
+    let meets = |a: &Side, b: &Side| judge(engine, a, b, Link::Apart).meets();
+    let comparable = population.len() <= MOST_COMPARED;
+    // Sides that meet the same things, themselves included, can share a bit exactly.
+    let mut alike: BTreeMap<(Vec<bool>, Option<Side>), (usize, Vec<Side>)> = BTreeMap::new();
+    for (side, count) in &population {
+        let behaviour = match comparable && population.len() > RAPIER_BITS {
+            true => (
+                population.keys().map(|other| meets(side, other)).collect(),
+                None,
+            ),
+            false => (Vec::new(), Some(*side)),
+        };
+        let class = alike.entry(behaviour).or_default();
+        class.0 += count;
+        class.1.push(*side);
+    }
+    let mut classes: Vec<(usize, Vec<Side>)> = alike.into_values().collect();
+    let own = if classes.len() <= RAPIER_BITS {
+        RAPIER_BITS
+    } else {
+        OWN_BITS
+    };
+    if own < classes.len() {
+        classes.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
+    }
+    let bit = |at: usize| {
+        1u32 << if at < own {
+            at
+        } else {
+            own + at % (RAPIER_BITS - own)
+        }
+    };
+
+    let mut given = HashMap::new();
+    for (at, (_, sides)) in classes.iter().enumerate() {
+        let (compared, assumed) = match comparable || at < own {
+            true => (&classes[..], 0),
+            false => (&classes[..own], u32::MAX << OWN_BITS),
+        };
+        let met = compared
+            .iter()
+            .enumerate()
+            .filter(|(_, other)| meets(&sides[0], &other.1[0]));
+        let class = Given {
+            memberships: bit(at),
+            filter: met.fold(assumed, |bits, (other, _)| bits | bit(other)),
+            either: false,
+            hooked: at >= own,
+        };
+        given.extend(sides.iter().map(|&side| (side, class)));
+    }
+    given
+}

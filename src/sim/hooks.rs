@@ -1,0 +1,88 @@
+//! Steps Rapier, with a hook for the pairs that `InteractionGroups` cannot refuse.
+
+use std::sync::Mutex;
+
+use rapier2d::prelude::*;
+
+use super::{Live, ShapeId, Sim};
+use crate::scene::Scene;
+
+pub const FILTERS: ActiveHooks =
+    ActiveHooks::FILTER_CONTACT_PAIRS.union(ActiveHooks::FILTER_INTERSECTION_PAIR);
+
+struct Referee<'a> {
+    scene: &'a Scene,
+    bodies: &'a [Live],
+}
+
+impl Referee<'_> {
+    fn allows(&self, pair: &PairFilterContext) -> bool {
+        let [a, b] = [pair.collider1, pair.collider2].map(|at| ShapeId::of(&pair.colliders[at]));
+        super::ruling(self.scene, self.bodies, a, b).meets()
+    }
+}
+
+impl PhysicsHooks for Referee<'_> {
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        self.allows(pair)
+            .then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
+    }
+
+    fn filter_intersection_pair(&self, pair: &PairFilterContext) -> bool {
+        self.allows(pair)
+    }
+}
+
+/// The sensor pairs that started to overlap, and then whether they also stopped.
+#[derive(Default)]
+struct SensorLog(Mutex<Vec<([ShapeId; 2], bool)>>);
+
+impl EventHandler for SensorLog {
+    fn handle_collision_event(
+        &self,
+        _: &RigidBodySet,
+        colliders: &ColliderSet,
+        event: CollisionEvent,
+        _: Option<&ContactPair>,
+    ) {
+        let ids =
+            [event.collider1(), event.collider2()].map(|at| colliders.get(at).map(ShapeId::of));
+        let ([Some(a), Some(b)], Ok(mut log)) = (ids, self.0.lock()) else {
+            return;
+        };
+        let pair = [a.min(b), a.max(b)];
+        match log.last_mut() {
+            _ if event.started() => log.push((pair, false)),
+            Some((last, stopped)) if *last == pair => *stopped = true,
+            _ => {}
+        }
+    }
+
+    fn handle_contact_force_event(
+        &self,
+        _: Real,
+        _: &RigidBodySet,
+        _: &ColliderSet,
+        _: &ContactPair,
+        _: Real,
+    ) {
+    }
+
+    fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
+}
+
+impl Sim {
+    /// Returns the pairs in which a body went right through a sensor within the step.
+    pub(super) fn run_rapier(&mut self, dt: f64) -> Vec<[ShapeId; 2]> {
+        let referee = Referee {
+            scene: &self.scene,
+            bodies: &self.bodies,
+        };
+        let log = SensorLog::default();
+        self.world.0.integration_parameters.dt = dt as f32;
+        self.world.0.step_with_events(&referee, &log);
+        let log = log.0.into_inner().unwrap_or_default().into_iter();
+        log.filter_map(|(pair, stopped)| stopped.then_some(pair))
+            .collect()
+    }
+}

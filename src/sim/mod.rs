@@ -1,0 +1,238 @@
+//! A scene in motion. The only user of rapier2d.
+
+mod build;
+mod crowding;
+mod groups;
+mod hooks;
+mod motion;
+mod rays;
+#[cfg(test)]
+mod tests;
+mod touches;
+mod world;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use rapier2d::prelude::{ColliderHandle, RigidBodyHandle};
+
+pub use groups::{Compiled, Given};
+pub use touches::{Event, EventKind, Touch, TouchKind, Watch};
+
+use crate::diagnostic::Error;
+use crate::filter::{Ruling, Side, judge};
+use crate::geometry::{Bounds, Point, Pose, Vector};
+use crate::scene::{BodyId, DefId, Piece, Scene, Shape};
+use world::World;
+
+/// A place in [`Sim::bodies`]. The scene's own bodies keep their numbers; spawned ones follow.
+pub type Slot = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ShapeId {
+    pub body: Slot,
+    pub shape: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Live {
+    pub def: DefId,
+    /// Its number in the scene, unless it was spawned or is a kind's sample.
+    pub placed: Option<BodyId>,
+    /// Counts a kind's spawned bodies from 1; 0 for other bodies.
+    pub serial: u64,
+    /// `None` once it is gone.
+    handle: Option<RigidBodyHandle>,
+    /// Gone because it left the world, and not because a rule removed it.
+    lost: bool,
+    /// True for a body that is gone or gliding; for the rest, Rapier knows better.
+    pose: Pose,
+    /// The velocity while nothing has disturbed it, which keeps `pose` free of f32 noise.
+    glide: Option<Vector>,
+    /// The velocity that a kinematic body tries to keep.
+    drive: Vector,
+    shapes: Vec<(ColliderHandle, Side)>,
+}
+
+impl Live {
+    pub fn is_gone(&self) -> bool {
+        self.handle.is_none()
+    }
+
+    pub fn sides(&self) -> impl Iterator<Item = Side> {
+        self.shapes.iter().map(|&(_, side)| side)
+    }
+}
+
+#[derive(Clone)]
+pub struct Sim {
+    pub scene: Arc<Scene>,
+    pub bodies: Vec<Live>,
+    /// How many steps have been run.
+    pub step: u64,
+    /// What overlaps or touches now, in order. Only what is watched is here.
+    pub touches: Vec<Touch>,
+    /// What happened in the last step.
+    pub events: Vec<Event>,
+    pub watch: Watch,
+    compiled: Arc<Compiled>,
+    world: World,
+    /// Places that spawned bodies have left.
+    vacant: Vec<Slot>,
+    spawned: Vec<u64>,
+    /// The box around the view and everything that stands still.
+    home: Bounds,
+    soft_landings: bool,
+    has_characters: bool,
+}
+
+impl Sim {
+    pub fn new(scene: Arc<Scene>, watch: Watch) -> Result<Self, Error> {
+        crowding::check(&scene)?;
+        let mut sim = Self::build(scene, watch);
+        sim.refresh();
+        Ok(sim)
+    }
+
+    /// Finds the pairs without moving anything, so that queries see the world as it is.
+    fn refresh(&mut self) {
+        self.run_rapier(0.0);
+    }
+
+    /// Runs one step, and returns its length in seconds.
+    pub fn advance(&mut self) -> f64 {
+        self.step += 1;
+        self.events.clear();
+        let due = |change: &crate::scene::Change| change.step.cmp(&self.step);
+        let first = self
+            .scene
+            .changes
+            .partition_point(|change| due(change).is_lt());
+        let end = self
+            .scene
+            .changes
+            .partition_point(|change| due(change).is_le());
+        self.apply_changes(first..end);
+        let dt = self.scene.world.dt(self.step);
+        self.steer_characters(dt);
+        let before = self.gliders();
+        let crossings = self.run_rapier(dt);
+        self.glide(&before, dt);
+        self.update_touches(&crossings);
+        self.remove_lost();
+        dt
+    }
+
+    pub fn name(&self, body: Slot) -> Cow<'_, str> {
+        let live = &self.bodies[body];
+        let name = &self.scene.defs[live.def].name;
+        match (live.placed, live.serial) {
+            (Some(body), _) => self.scene.body_name(body),
+            (None, 0) => name.into(),
+            (None, serial) => format!("{name}#{serial}").into(),
+        }
+    }
+
+    /// `BODY.NAME` or `BODY.1`.
+    pub fn shape_name(&self, id: ShapeId) -> String {
+        format!("{}.{}", self.name(id.body), self.shape(id).name)
+    }
+
+    /// The body's name, with the shape's if the body has several.
+    pub fn short_name(&self, id: ShapeId) -> String {
+        match self.bodies[id.body].shapes.len() {
+            1 => self.name(id.body).into_owned(),
+            _ => self.shape_name(id),
+        }
+    }
+
+    pub fn shape(&self, id: ShapeId) -> &Shape {
+        &self.scene.defs[self.bodies[id.body].def].shapes[id.shape]
+    }
+
+    /// As it is now, after any `[[change]]`.
+    pub fn side(&self, id: ShapeId) -> Side {
+        self.bodies[id.body].shapes[id.shape].1
+    }
+
+    pub fn piece(&self, id: ShapeId) -> Piece {
+        let Live { def, placed, .. } = self.bodies[id.body];
+        Piece::Shape {
+            def,
+            shape: id.shape,
+            body: placed,
+        }
+    }
+
+    pub fn ruling(&self, a: ShapeId, b: ShapeId) -> Ruling {
+        ruling(&self.scene, &self.bodies, a, b)
+    }
+
+    /// The shapes of the bodies that are not gone.
+    pub fn shapes(&self) -> impl Iterator<Item = ShapeId> {
+        let here = self
+            .bodies
+            .iter()
+            .enumerate()
+            .filter(|(_, live)| !live.is_gone());
+        here.flat_map(|(body, live)| {
+            (0..live.shapes.len()).map(move |shape| ShapeId { body, shape })
+        })
+    }
+
+    pub fn shape_pose(&self, id: ShapeId) -> Pose {
+        self.pose(id.body) * self.shape(id).offset
+    }
+
+    pub fn shape_bounds(&self, id: ShapeId) -> Bounds {
+        self.shape(id).geometry.bounds(&self.shape_pose(id))
+    }
+
+    /// Adds a body of `kind`.
+    pub fn spawn(&mut self, kind: DefId, position: Point) -> Slot {
+        self.spawned[kind] += 1;
+        self.add(kind, None, self.spawned[kind], position)
+    }
+
+    /// Takes bodies out of the world, and ends whatever they were touching.
+    pub fn remove(&mut self, bodies: &[Slot]) {
+        for &body in bodies {
+            let pose = self.pose(body);
+            let live = &mut self.bodies[body];
+            let Some(handle) = live.handle.take() else {
+                continue;
+            };
+            live.pose = pose;
+            self.world.0.remove_body(handle);
+            if live.serial != 0 {
+                self.vacant.push(body);
+            }
+        }
+        if !bodies.is_empty() {
+            self.end_touches_of_the_gone();
+        }
+    }
+
+    /// Roughly what a clone costs, in bytes.
+    pub fn weight(&self) -> usize {
+        let pairs = self.world.0.contact_pairs().count();
+        20_000
+            + 1_600 * (self.world.0.colliders.len() + self.bodies.len())
+            + 1_200 * pairs
+            + 64 * self.touches.len()
+    }
+}
+
+fn ruling(scene: &Scene, bodies: &[Live], a: ShapeId, b: ShapeId) -> Ruling {
+    let (first, second) = (&bodies[a.body], &bodies[b.body]);
+    let link = match a.body == b.body {
+        true => crate::filter::Link::SameBody,
+        false => scene.link(first.placed, second.placed),
+    };
+    judge(
+        scene.engine(),
+        &first.shapes[a.shape].1,
+        &second.shapes[b.shape].1,
+        link,
+    )
+}

@@ -1,0 +1,32 @@
+//! Casts the scene's rays.
+
+use rapier2d::prelude::{Collider, QueryFilter, Ray};
+
+use super::{ShapeId, Sim};
+use crate::filter::{Link, judge};
+use crate::geometry::{Point, to_parry};
+use crate::scene;
+
+impl Sim {
+    /// The first shape that the ray's filter accepts, and where it is hit.
+    pub fn cast(&self, ray: &scene::Ray) -> Option<(ShapeId, Point)> {
+        let accepts = |_, collider: &Collider| {
+            judge(
+                self.scene.engine(),
+                &ray.side(),
+                &self.side(ShapeId::of(collider)),
+                Link::Apart,
+            )
+            .meets()
+        };
+        let path = ray.to - ray.from;
+        let cast = Ray::new(to_parry(ray.from.coords), to_parry(path.normalize()));
+        let filter = QueryFilter::new().predicate(&accepts);
+        let (handle, distance) = self
+            .world
+            .0
+            .cast_ray(&cast, path.norm() as f32, true, filter)?;
+        let point = ray.from + path.normalize() * f64::from(distance);
+        Some((ShapeId::of(&self.world.0.colliders[handle]), point))
+    }
+}

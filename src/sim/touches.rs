@@ -1,0 +1,261 @@
+//! What touches what after a step, and the events that follow from the difference.
+
+use rapier2d::parry::query;
+use rapier2d::prelude::{Collider, ContactPair};
+
+use super::{ShapeId, Sim};
+use crate::filter::{BodyType, Verdict};
+use crate::geometry::{Point, from_parry};
+use crate::text::{Tone, listed, words};
+
+/// Rapier also predicts contacts; only those this close, in pixels, are real.
+const CONTACT_GAP: f32 = 0.5;
+
+words! {
+    /// How much a run keeps track of. What is not watched costs nothing.
+    pub enum Watch {
+        None = "none",
+        Contacts = "contacts",
+        All = "all",
+    }
+}
+
+words! {
+    pub enum EventKind {
+        End = "end",
+        Leave = "leave",
+        Begin = "begin",
+        Enter = "enter",
+        Pass = "pass",
+    }
+}
+
+impl EventKind {
+    pub fn tone(self) -> Tone {
+        match self {
+            Self::Begin => Tone::Good,
+            Self::Enter => Tone::Notice,
+            Self::Pass => Tone::Bad,
+            Self::End | Self::Leave => Tone::Faint,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Event {
+    pub kind: EventKind,
+    pub pair: [ShapeId; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TouchKind {
+    Contact,
+    Sensed,
+    Refused,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Touch {
+    /// In file order.
+    pub pair: [ShapeId; 2],
+    pub kind: TouchKind,
+    /// Where the solver holds them apart, if it does.
+    pub point: Option<Point>,
+}
+
+impl Touch {
+    fn new(a: ShapeId, b: ShapeId, kind: TouchKind, point: Option<Point>) -> Self {
+        let pair = [a.min(b), a.max(b)];
+        Self { pair, kind, point }
+    }
+
+    fn key(&self) -> ([ShapeId; 2], TouchKind) {
+        (self.pair, self.kind)
+    }
+
+    fn start(&self) -> Event {
+        let kind = match self.kind {
+            TouchKind::Contact => EventKind::Begin,
+            TouchKind::Sensed => EventKind::Enter,
+            TouchKind::Refused => EventKind::Pass,
+        };
+        Event {
+            kind,
+            pair: self.pair,
+        }
+    }
+
+    fn finish(&self) -> Option<Event> {
+        let kind = match self.kind {
+            TouchKind::Contact => EventKind::End,
+            TouchKind::Sensed => EventKind::Leave,
+            TouchKind::Refused => return None,
+        };
+        Some(Event {
+            kind,
+            pair: self.pair,
+        })
+    }
+}
+
+/// The touches of `these` that `those` lacks. Both are in order.
+fn missing<'a>(these: &'a [Touch], those: &'a [Touch]) -> impl Iterator<Item = &'a Touch> {
+    let mut those = those.iter().map(Touch::key).peekable();
+    these.iter().filter(move |touch| {
+        while those.next_if(|other| *other < touch.key()).is_some() {}
+        those.peek() != Some(&touch.key())
+    })
+}
+
+impl Sim {
+    /// Who an event of this step is about, and for a `pass`, what refused them.
+    pub fn describe(&self, event: &Event) -> String {
+        let [a, b] = event.pair;
+        let names = format!("{} and {}", self.short_name(a), self.short_name(b));
+        match event.kind {
+            EventKind::Pass => format!(
+                "{names}, refused by {}",
+                listed(self.ruling(a, b).blockers(), "and")
+            ),
+            _ => names,
+        }
+    }
+
+    pub(super) fn update_touches(&mut self, crossings: &[[ShapeId; 2]]) {
+        if self.watch == Watch::None {
+            return;
+        }
+        let now = self.find_touches();
+        self.events
+            .extend(missing(&self.touches, &now).filter_map(Touch::finish));
+        self.events
+            .extend(missing(&now, &self.touches).map(Touch::start));
+        for &pair in crossings {
+            let seen = |touches: &[Touch]| {
+                touches
+                    .binary_search_by_key(&pair, |touch| touch.pair)
+                    .is_ok()
+            };
+            if !seen(&now) && !seen(&self.touches) && self.ruling(pair[0], pair[1]).meets() {
+                self.events
+                    .extend([EventKind::Enter, EventKind::Leave].map(|kind| Event { kind, pair }));
+            }
+        }
+        self.touches = now;
+    }
+
+    /// Brings the touches up to date after something was moved or edited between steps.
+    pub fn look_again(&mut self) {
+        self.refresh();
+        self.events.clear();
+        if self.watch != Watch::None && self.step > 0 {
+            self.touches = self.find_touches();
+        }
+    }
+
+    pub(super) fn end_touches_of_the_gone(&mut self) {
+        let gone = |touch: &mut Touch| touch.pair.iter().any(|id| self.bodies[id.body].is_gone());
+        self.events.extend(
+            self.touches
+                .extract_if(.., gone)
+                .filter_map(|touch| touch.finish()),
+        );
+    }
+
+    fn find_touches(&self) -> Vec<Touch> {
+        let mut touches: Vec<Touch> = self
+            .world
+            .0
+            .contact_pairs()
+            .filter_map(|pair| self.contact(pair))
+            .collect();
+        for id in self.shapes().filter(|&id| self.looks_around(id)) {
+            self.overlaps(id, &mut touches);
+        }
+        touches.sort_unstable_by_key(Touch::key);
+        touches
+    }
+
+    /// Rapier measured the pair before it moved the bodies, so the gap is measured again.
+    fn contact(&self, pair: &ContactPair) -> Option<Touch> {
+        let [a, b] = [pair.collider1, pair.collider2].map(|at| self.world.0.colliders.get(at));
+        let (a, b) = (a?, b?);
+        let pushed = pair.has_any_active_contact() && pair.total_impulse_magnitude() > 0.0;
+        let points = pair.manifolds().iter().flat_map(|manifold| {
+            let on_a = manifold
+                .subshape_pos1()
+                .map_or(*a.position(), |part| a.position() * part);
+            let on_b = manifold
+                .subshape_pos2()
+                .map_or(*b.position(), |part| b.position() * part);
+            manifold.points.iter().map(move |contact| {
+                let (from, to) = (on_a * contact.local_p1, on_b * contact.local_p2);
+                ((to - from).dot(manifold.data.normal), from.midpoint(to))
+            })
+        });
+        let nearest = points.clone().map(|(gap, _)| gap).reduce(f32::min)?;
+        if nearest > CONTACT_GAP && !pushed {
+            return None;
+        }
+        // A flat side has a point at each end, and is best marked between them.
+        let mut close = points
+            .filter(|(gap, _)| *gap <= nearest + CONTACT_GAP)
+            .map(|(_, point)| point);
+        let first = close.next()?;
+        let second = close.next().filter(|_| pair.manifolds().len() == 1);
+        let point = from_parry(first.midpoint(second.unwrap_or(first))).into();
+        Some(Touch::new(
+            ShapeId::of(a),
+            ShapeId::of(b),
+            TouchKind::Contact,
+            Some(point),
+        ))
+    }
+
+    /// Whether a shape can be in a watched pair that the solver knows nothing of.
+    fn looks_around(&self, id: ShapeId) -> bool {
+        let side = self.side(id);
+        side.is_sensor()
+            || side.body_type == BodyType::Kinematic
+            || (side.is_dynamic() && self.watch == Watch::All)
+    }
+
+    fn overlaps(&self, id: ShapeId, touches: &mut Vec<Touch>) {
+        let own = &self.world.0.colliders[self.bodies[id.body].shapes[id.shape].0];
+        let reach = own.compute_collision_aabb(CONTACT_GAP);
+        for (_, collider) in self
+            .world
+            .0
+            .query_pipeline()
+            .intersect_aabb_conservative(reach)
+        {
+            let other = ShapeId::of(collider);
+            let unwatched = self.watch != Watch::All
+                && !own.collision_groups().test(collider.collision_groups());
+            if unwatched || other.body == id.body || (other < id && self.looks_around(other)) {
+                continue;
+            }
+            let sides = [self.side(id), self.side(other)];
+            let (kind, gap) = match self.ruling(id, other).verdict {
+                Verdict::Pass if self.watch == Watch::All => (TouchKind::Refused, 0.0),
+                Verdict::Pass => continue,
+                _ if sides.iter().any(|side| side.is_sensor()) => (TouchKind::Sensed, 0.0),
+                _ if sides.iter().any(|side| side.is_dynamic()) => continue,
+                Verdict::Sense => (TouchKind::Sensed, 0.0),
+                _ => (TouchKind::Contact, CONTACT_GAP),
+            };
+            if within(own, collider, gap) {
+                touches.push(Touch::new(id, other, kind, None));
+            }
+        }
+    }
+}
+
+fn within(a: &Collider, b: &Collider, gap: f32) -> bool {
+    if gap > 0.0 {
+        let found = query::distance(a.position(), a.shape(), b.position(), b.shape());
+        return found.is_ok_and(|found| found.distance <= gap);
+    }
+    let found = query::intersection_test(a.position(), a.shape(), b.position(), b.shape());
+    found.is_ok_and(|found| found.intersecting)
+}

@@ -1,0 +1,59 @@
+//! Rapier's world, set up for pixels and made to clone.
+
+use rapier2d::prelude::{Collider, PhysicsWorld};
+
+use super::ShapeId;
+use crate::geometry::to_parry;
+use crate::scene;
+
+pub const PIXELS_PER_METRE: f64 = 64.0;
+const TOP_SPEED: f64 = 2e6;
+
+pub struct World(pub PhysicsWorld);
+
+impl World {
+    pub fn new(settings: &scene::World) -> Self {
+        let mut world = PhysicsWorld::new();
+        world.gravity = to_parry(settings.gravity);
+        let parameters = &mut world.integration_parameters;
+        parameters.length_unit = PIXELS_PER_METRE as f32;
+        parameters.normalized_max_linear_velocity = (TOP_SPEED / PIXELS_PER_METRE) as f32;
+        if !settings.ccd {
+            parameters.max_ccd_substeps = 0;
+        }
+        Self(world)
+    }
+}
+
+impl Clone for World {
+    /// The pipelines are only scratch space, so fresh ones give the same run.
+    fn clone(&self) -> Self {
+        let world = &self.0;
+        Self(PhysicsWorld {
+            gravity: world.gravity,
+            integration_parameters: world.integration_parameters,
+            islands: world.islands.clone(),
+            broad_phase: world.broad_phase.clone(),
+            narrow_phase: world.narrow_phase.clone(),
+            bodies: world.bodies.clone(),
+            colliders: world.colliders.clone(),
+            impulse_joints: world.impulse_joints.clone(),
+            multibody_joints: world.multibody_joints.clone(),
+            ccd_solver: world.ccd_solver.clone(),
+            ..PhysicsWorld::new()
+        })
+    }
+}
+
+impl ShapeId {
+    pub(super) fn of(collider: &Collider) -> Self {
+        Self {
+            body: (collider.user_data >> 64) as usize,
+            shape: collider.user_data as u64 as usize,
+        }
+    }
+
+    pub(super) fn user_data(self) -> u128 {
+        (self.body as u128) << 64 | self.shape as u128
+    }
+}

@@ -1,0 +1,170 @@
+//! Helpers that the unit tests share.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use crate::arcade::Game;
+use crate::explain::Pair;
+use crate::filter::{Engine, Groups};
+use crate::geometry::{Point, centre};
+use crate::scene::{Edit, Scene};
+use crate::scene_file::{self, no_assets};
+use crate::sim::{Sim, Watch};
+use crate::text::{Page, Word};
+
+pub fn scene_in(engine: Option<Engine>, text: &str) -> Scene {
+    scene_file::read("test.toml", text, engine, &no_assets)
+        .unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+pub fn scene(text: &str) -> Scene {
+    scene_in(None, text)
+}
+
+pub fn refusal(text: &str) -> String {
+    scene_file::read("test.toml", text, None, &no_assets)
+        .expect_err(text)
+        .to_string()
+}
+
+pub fn gallery_text(name: &str) -> &'static str {
+    crate::gallery::SCENES[crate::gallery::find(name).unwrap()].1
+}
+
+pub fn gallery(name: &str) -> Scene {
+    scene(gallery_text(name))
+}
+
+pub fn edited(scene: &Scene, edits: &[Edit]) -> Scene {
+    scene_in(
+        Some(scene.engine()),
+        &scene_file::apply(scene, edits).unwrap(),
+    )
+}
+
+pub fn pair<'a>(scene: &'a Scene, a: &str, b: &str) -> Pair<'a> {
+    Pair::named(
+        scene,
+        &scene.rows(),
+        &scene.select(a).unwrap(),
+        &scene.select(b).unwrap(),
+    )
+}
+
+pub fn plain(page: &Page) -> String {
+    let line =
+        |line: &Vec<(_, String)>| line.iter().map(|part| part.1.as_str()).collect::<String>();
+    page.0
+        .iter()
+        .map(|parts| line(parts).trim_end().to_owned() + "\n")
+        .collect()
+}
+
+/// The game after `steps`, and its events as "STEP KIND A B".
+pub fn run(scene: Scene, steps: u64) -> (Game, Vec<String>) {
+    let (mut game, mut events) = (Game::new(Arc::new(scene), Watch::All).unwrap(), Vec::new());
+    while game.sim.step < steps && game.stopped.is_none() {
+        game.advance(&[]);
+        let sim = &game.sim;
+        events.extend(sim.events.iter().map(|event| {
+            let [a, b] = event.pair.map(|id| sim.name(id.body));
+            format!("{} {} {a} {b}", sim.step, event.kind)
+        }));
+    }
+    (game, events)
+}
+
+pub fn slot(sim: &Sim, name: &str) -> usize {
+    (0..sim.bodies.len())
+        .find(|&body| sim.name(body) == name)
+        .expect(name)
+}
+
+pub fn position(sim: &Sim, name: &str) -> Point {
+    centre(&sim.pose(slot(sim, name)))
+}
+
+pub fn any_engine(rng: &mut Rng) -> Engine {
+    Engine::ALL[rng.usize(..Engine::ALL.len())]
+}
+
+/// Some filter keys over the lowest `bits` bits, in a random spelling.
+pub fn random_filter(rng: &mut Rng, engine: Engine, bits: u32) -> String {
+    let mut text = String::new();
+    for key in [
+        "category",
+        if rng.u8(..5) == 0 { "ignores" } else { "mask" },
+    ] {
+        let value = rng.u64(..) & rng.u64(..) & (u64::MAX >> (64 - bits))
+            | u64::from(rng.bool()) << rng.u32(..bits);
+        match rng.u8(..7) {
+            0 => Ok(()),
+            1 => writeln!(text, "{key} = \"{value:b}\""),
+            2 => writeln!(text, "{key} = \"all & ~{value:#x}\""),
+            3 if bits < 63 => writeln!(text, "{key} = {value}"),
+            4 if bits < 63 => writeln!(text, "{key} = [{value:#b}]"),
+            _ => writeln!(text, "{key} = \"{value:#x}\""),
+        }
+        .unwrap();
+    }
+    let lowest = if engine.profile().groups == Groups::Unsigned {
+        0
+    } else {
+        -2
+    };
+    if rng.u8(..3) == 0 {
+        writeln!(text, "group = {}", rng.i64(lowest..=2)).unwrap();
+    }
+    text
+}
+
+/// A small scene that uses everything a verdict depends on. Its bodies are b0 to b3.
+pub fn random_scene(rng: &mut Rng) -> String {
+    let engine = any_engine(rng);
+    let mut text = format!("engine = \"{engine}\"\n");
+    let keys = |rng: &mut Rng, chance: u8| {
+        let filter = if rng.u8(..3) < chance {
+            random_filter(rng, engine, 3)
+        } else {
+            String::new()
+        };
+        filter
+            + if rng.u8(..6) == 0 {
+                "sensor = true\n"
+            } else {
+                ""
+            }
+    };
+    let body_type = |rng: &mut Rng| {
+        ["", "", "", "type = \"static\"\n", "type = \"kinematic\"\n"][rng.usize(..5)]
+    };
+    for kind in 0..2 {
+        write!(text, "[kind.k{kind}]\n{}{}", keys(rng, 3), body_type(rng)).unwrap();
+    }
+    let kind = |rng: &mut Rng| ["", "kind = \"k0\"\n", "kind = \"k1\"\n"][rng.usize(..3)];
+    for body in 0..4 {
+        write!(
+            text,
+            "[[body]]\nname = \"b{body}\"\ncircle = 9\n{}{}{}",
+            kind(rng),
+            keys(rng, 2),
+            body_type(rng)
+        )
+        .unwrap();
+        for _ in 0..[0, 0, 0, 2][rng.usize(..4)] {
+            write!(text, "[[body.shape]]\n{}{}", kind(rng), keys(rng, 2)).unwrap();
+        }
+    }
+    for _ in 0..rng.u8(..3) {
+        let collide = ["", "collide = true\n", "collide = false\n"][rng.usize(..3)];
+        write!(
+            text,
+            "[[joint]]\nbetween = [\"b0\", \"b{}\"]\ntype = \"other\"\n{collide}",
+            rng.u8(1..3)
+        )
+        .unwrap();
+    }
+    text + "[[ray]]\nname = \"r\"\nfrom = [0, 0]\nto = [9, 9]\n" + &random_filter(rng, engine, 3)
+}

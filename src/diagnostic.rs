@@ -141,6 +141,13 @@ impl Error {
         Self { source, problems }
     }
 
+    /// The first cause and its fix, on one line.
+    pub(crate) fn summary(&self) -> String {
+        let first = self.problems.first().into_iter();
+        let parts: Vec<&str> = first.flat_map(|first| [Some(&*first.message), first.fix.as_deref()]).flatten().collect();
+        parts.join("; ")
+    }
+
     pub(crate) fn coloured(&self) -> String {
         const MOST: usize = 50;
         let render = |problem: &Diagnostic| problem.render(self.source.as_deref(), false, None);

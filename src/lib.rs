@@ -18,18 +18,24 @@ mod api;
 mod arcade;
 mod cli;
 mod diagnostic;
+mod draw;
 mod explain;
 mod files;
 mod filter;
+mod fonts;
 mod gallery;
 mod geometry;
 mod lint;
+mod panels;
+mod picture;
 mod scene;
 mod scene_file;
+mod session;
 mod sim;
 #[cfg(test)]
 mod testing;
 mod text;
+mod window;
 
 pub use api::{Run, Scene};
 pub use diagnostic::Error;

@@ -4,16 +4,18 @@ mod rules;
 mod spawn;
 #[cfg(test)]
 mod tests;
+mod traces;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub use rules::{Jump, Stop, hitbox};
+pub use rules::{Stop, hitbox};
+pub use traces::Jump;
 
 use crate::diagnostic::Error;
-use crate::geometry::centre;
+use crate::geometry::{Point, centre};
 use crate::scene::{HitTest, Input, Scene};
-use crate::sim::{Sim, Slot, Watch};
+use crate::sim::{ShapeId, Sim, Slot, Watch};
 
 #[derive(Clone)]
 pub struct Game {
@@ -22,11 +24,13 @@ pub struct Game {
     pub stopped: Option<Stop>,
     /// The latest times that a body went right over another within one step.
     pub jumps: Vec<Jump>,
-    /// Whether to look for jumps, which only a picture needs.
+    /// Where bodies lately fell through something static, since that is over in a blink.
+    pub refusals: Vec<([ShapeId; 2], Point)>,
+    /// Whether to look for jumps and refusals, which only a picture needs.
     traced: bool,
     seconds: f64,
     /// The rule and the two bodies of each test that held after the last step.
-    hits: BTreeSet<(usize, [Slot; 2])>,
+    pub hits: BTreeSet<(usize, [Slot; 2])>,
     /// The inputs that were held down in the last step.
     held: Vec<usize>,
     feeds: Vec<spawn::Feed>,
@@ -46,6 +50,7 @@ impl Game {
             score: 0,
             stopped: None,
             jumps: Vec::new(),
+            refusals: Vec::new(),
             traced: false,
             seconds: 0.0,
             hits: BTreeSet::new(),
@@ -70,6 +75,7 @@ impl Game {
             sim: self.sim.carried_into(scene)?,
             stopped: None,
             jumps: Vec::new(),
+            refusals: Vec::new(),
             hits: BTreeSet::new(),
             held: Vec::new(),
             feeds,
@@ -109,6 +115,7 @@ impl Game {
         self.run_rules(&before);
         if self.traced {
             self.trace_jumps(&before);
+            self.trace_refusals();
         }
         if self.stopped.is_none() {
             self.clear_spawned();

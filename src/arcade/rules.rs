@@ -10,8 +10,6 @@ use crate::geometry::{Bounds, Pose, Vector};
 use crate::scene::{HitTest, Outcome, Rule};
 use crate::sim::{ShapeId, Sim, Slot, TouchKind};
 
-const MOST_JUMPS: usize = 8;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stop {
     pub step: u64,
@@ -20,14 +18,6 @@ pub struct Stop {
     pub pair: [ShapeId; 2],
     /// For a swept test, how far each shape has gone since the moment of the hit.
     pub overshoot: [Vector; 2],
-}
-
-/// A shape that was on one side of another before a step, and on the far side after it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Jump {
-    pub body: Slot,
-    pub from: Bounds,
-    pub to: Bounds,
 }
 
 pub fn hitbox(sim: &Sim, id: ShapeId, inset: bool) -> Hitbox<'_> {
@@ -41,15 +31,15 @@ pub fn hitbox(sim: &Sim, id: ShapeId, inset: bool) -> Hitbox<'_> {
 }
 
 /// A shape after a step, and how it got there.
-struct Mover<'a> {
-    id: ShapeId,
+pub(super) struct Mover<'a> {
+    pub id: ShapeId,
     hitbox: Hitbox<'a>,
-    bounds: Bounds,
-    motion: Vector,
+    pub bounds: Bounds,
+    pub motion: Vector,
 }
 
 impl<'a> Mover<'a> {
-    fn new(sim: &'a Sim, id: ShapeId, inset: bool, before: &[Pose]) -> Self {
+    pub fn new(sim: &'a Sim, id: ShapeId, inset: bool, before: &[Pose]) -> Self {
         let hitbox = hitbox(sim, id, inset);
         let was = before
             .get(id.body)
@@ -62,12 +52,12 @@ impl<'a> Mover<'a> {
         }
     }
 
-    fn start(&self) -> Bounds {
+    pub fn start(&self) -> Bounds {
         self.bounds.moved(-self.motion)
     }
 
     /// The fraction of the step after which the two boxes first met.
-    fn meets_on_the_way(&self, other: &Self, edges: Edges) -> Option<f64> {
+    pub fn meets_on_the_way(&self, other: &Self, edges: Edges) -> Option<f64> {
         hit::swept(
             &self.start(),
             self.motion - other.motion,
@@ -78,7 +68,7 @@ impl<'a> Mover<'a> {
 }
 
 /// The pairs of a first and a second whose paths in this step come near each other.
-fn near<'m, 'a>(firsts: &'m [Mover<'a>], seconds: &'m [Mover<'a>]) -> Vec<[&'m Mover<'a>; 2]> {
+pub(super) fn near<'m, 'a>(firsts: &'m [Mover<'a>], seconds: &'m [Mover<'a>]) -> Vec<[&'m Mover<'a>; 2]> {
     // The margin covers f32 rounding in the tree, and the gap that still counts as contact.
     let path = |mover: &Mover| {
         let whole = mover.bounds.union(mover.start());
@@ -234,40 +224,5 @@ impl Game {
         let here = |body: Slot| !self.sim.bodies[body].is_gone();
         self.hits
             .retain(|(_, pair)| pair.iter().all(|&body| here(body)));
-    }
-
-    pub(super) fn trace_jumps(&mut self, before: &[Pose]) {
-        let sim = &self.sim;
-        let movers = || sim.shapes().map(|id| Mover::new(sim, id, true, before));
-        let fast: Vec<Mover> = movers()
-            .filter(|m| m.motion.amax() > m.bounds.size().min())
-            .collect();
-        if fast.is_empty() {
-            return;
-        }
-        let ruled = |a: ShapeId, b: ShapeId| {
-            let tests = |rule: &Rule| rule.tests(&sim.scene, [sim.piece(a), sim.piece(b)]);
-            sim.ruling(a, b).bits_agree() && sim.scene.rules.iter().any(tests)
-        };
-        for [a, b] in near(&fast, &movers().collect::<Vec<_>>()) {
-            let apart = !a.bounds.overlaps(&b.bounds) && !a.start().overlaps(&b.start());
-            let wanted = sim.ruling(a.id, b.id).meets() || ruled(a.id, b.id);
-            let jump = Jump {
-                body: a.id.body,
-                from: a.start(),
-                to: a.bounds,
-            };
-            let faster = a.motion.norm() >= b.motion.norm();
-            if apart
-                && wanted
-                && faster
-                && a.meets_on_the_way(b, Edges::Strict).is_some()
-                && !self.jumps.contains(&jump)
-            {
-                self.jumps.push(jump);
-            }
-        }
-        self.jumps
-            .drain(..self.jumps.len().saturating_sub(MOST_JUMPS));
     }
 }

@@ -108,8 +108,8 @@ fn what_the_scenes_suggest_trying_works() {
     assert_eq!(varied("hit-and-score", "[350, 115]", "[345, 115]").score, 2);
     assert_eq!(stop(&varied("inset", "inset = 0", "inset = 2")), None);
     assert!(stop(&varied("tunnel-hitch", "dt = 0.3", "dt = 0.1")).is_some());
-    assert_eq!(stop(&varied("tunnel-clamp", "[660, 0]", "[7500, 0]")), None);
-    assert!(stop(&varied("tunnel-swept", "[660, 0]", "[7500, 0]")).is_some());
+    assert_eq!(stop(&varied("tunnel-clamp", "[660, 0]", "[8000, 0]")), None);
+    assert!(stop(&varied("tunnel-swept", "[660, 0]", "[8000, 0]")).is_some());
 }
 
 #[test]

@@ -8,10 +8,12 @@ mod new;
 mod output;
 mod pair;
 mod presses;
+mod render;
+mod run;
 mod sim;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -43,8 +45,8 @@ Exit codes: 0 fine; 1 a failed check, a difference or no solution; 2 bad input."
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// A scene file or a gallery name to open in the window
-    scene: Option<PathBuf>,
+    #[command(flatten)]
+    window: run::Arguments,
     #[command(flatten)]
     shared: Shared,
 }
@@ -67,6 +69,8 @@ impl Shared {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the window (the default)
+    Run(run::Arguments),
     /// Run a scene without a window, and report what happened
     Sim(sim::Arguments),
     /// Say why two things do or do not collide, and what to change
@@ -77,6 +81,8 @@ enum Command {
     Matrix(matrix::Arguments),
     /// Test scenes' expectations, and look for likely mistakes
     Check(check::Arguments),
+    /// Draw a scene as PNG, SVG or animated GIF
+    Render(render::Arguments),
     /// Write a starter scene
     New(new::Arguments),
     /// List the gallery
@@ -89,6 +95,13 @@ enum Command {
 
 fn word<T: Word + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::words()).try_map(|word| T::from_word(&word).ok_or("unknown"))
+}
+
+fn size(text: &str) -> Result<[u16; 2], String> {
+    const SIDES: std::ops::RangeInclusive<u16> = 160..=8192;
+    let side = |side: &str| side.trim().parse().ok().filter(|side| SIDES.contains(side));
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| format!("write it like 800x600; the limit is {} to {} a side", SIDES.start(), SIDES.end()))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -144,8 +157,8 @@ pub fn main() -> ExitCode {
 
 fn dispatch(arguments: Arguments, out: &mut Output) -> Outcome {
     let shared = arguments.shared;
-    let command = match (arguments.command, arguments.scene) {
-        (None, _) => Command::List,
+    let command = match (arguments.command, &arguments.window.scene) {
+        (None, _) => Command::Run(arguments.window),
         (Some(command), None) => command,
         (Some(_), Some(scene)) => {
             let problem = Diagnostic::new(format!("{} comes before the command", scene.display()));
@@ -155,6 +168,8 @@ fn dispatch(arguments: Arguments, out: &mut Output) -> Outcome {
         }
     };
     match command {
+        Command::Run(arguments) => run::run(arguments, shared),
+        Command::Render(arguments) => render::run(arguments, shared, out),
         Command::Sim(arguments) => sim::run(arguments, shared, out),
         Command::Explain(arguments) => explain::run(arguments, shared, out),
         Command::Pair(arguments) => pair::run(arguments, shared, out),

@@ -285,10 +285,6 @@ pub fn pin(matrix: &Matrix) -> String {
             span,
         })
     };
-    let name = |row: &crate::scene::Row| match scene.find(&row.unit.name) {
-        Some(_) => row.unit.name.clone(),
-        None => scene.piece_name(row.unit.pieces[0]),
-    };
     let mut expect = Expect::default();
     let mut seen = BTreeSet::new();
     let mut add = |expect: &mut Expect, names: [&str; 2], ruling: Ruling| {
@@ -296,7 +292,7 @@ pub fn pin(matrix: &Matrix) -> String {
             expect.wishes.extend(wish(names, ruling, seen.len()));
         }
     };
-    let names: Vec<String> = matrix.rows.iter().map(name).collect();
+    let names: Vec<String> = matrix.rows.iter().map(|row| scene.row_name(row)).collect();
     for (at, row) in matrix.rows.iter().enumerate() {
         for (other, ruling) in names.iter().zip(matrix.rulings(row)).skip(at) {
             add(&mut expect, [&names[at], other], ruling);

@@ -39,12 +39,13 @@ fn intrusion(moves: &[Move]) -> (usize, usize, usize) {
 }
 
 fn sides_after(scene: &Scene, row: &Row, moves: &[Move]) -> Vec<Side> {
-    let sides: BTreeSet<Side> = row
-        .unit
-        .pieces
-        .iter()
-        .map(|&piece| side_after(scene, piece, moves))
-        .collect();
+    let after = |&piece: &Piece| {
+        // A body that stands for its kind does not pass new keys of its own on to the kind.
+        let on_body = |next: &Move| next.owner.def().is_some_and(|def| !scene.defs[def].is_kind());
+        let written = |next: &Move| scene.origin(piece, next.key).is_some_and(|origin| origin.owner == next.owner);
+        side_after(scene, piece, moves.iter().filter(|next| row.kind.is_none() || !on_body(next) || (next.key == Key::Type && written(next))))
+    };
+    let sides: BTreeSet<Side> = row.unit.pieces.iter().map(after).collect();
     sides.into_iter().collect()
 }
 
@@ -172,7 +173,8 @@ impl Pair<'_> {
         };
         let rays = (0..scene.rays.len()).map(|ray| scene.row(scene.ray_unit(ray)));
         let others = rows.iter().cloned().chain(rays).filter_map(|mut row| {
-            if row.kind.is_some() && self.rows.iter().any(|asked| asked.kind == row.kind) {
+            let asked = self.rows.iter().any(|asked| asked.kind == row.kind);
+            if row.kind.is_some() && (asked || row.members.is_empty()) {
                 return None;
             }
             let asked_table = |def| {

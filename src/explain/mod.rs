@@ -13,7 +13,7 @@ mod tests;
 pub use expectations::{Failure, failures, pin};
 pub use fixes::Fix;
 pub use matrix::{Difference, Matrix};
-pub use report::{overview, overview_json};
+pub use report::{overview, overview_json, with_everything};
 
 use crate::filter::{Link, Ruling, judge};
 use crate::scene::{Piece, Row, Scene, Selector};

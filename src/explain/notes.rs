@@ -162,7 +162,7 @@ impl Pair<'_> {
             if side.body_type == BodyType::Kinematic && !profile.has_kinematic {
                 side.body_type = BodyType::Static;
             }
-            // Matter.js takes filters from other tables, which this scene has not kept.
+            // Reading for Matter.js drops shapes' own filters, and makes kinematic bodies static.
             let comparable =
                 profile.filters_per_shape == scene.engine().profile().filters_per_shape;
             let simple = piece.def().is_none_or(|def| {
@@ -171,7 +171,8 @@ impl Pair<'_> {
                     .iter()
                     .all(|shape| shape.table.is_none())
             });
-            (comparable || simple).then_some(side)
+            let as_written = scene.engine().profile().has_kinematic || scene.unused.is_empty();
+            ((comparable || simple) && as_written).then_some(side)
         };
         let [a, b] = [0, 1].map(|at| {
             self.rows[at]

@@ -18,7 +18,7 @@ impl Verdict {
 }
 
 impl Pair<'_> {
-    /// Both ANDs in columns, and the engine's rule for them.
+    /// Both ANDs in columns.
     pub fn sums(&self, page: &mut Page) {
         let (scene, names, counts) = (self.scene, self.shape_names(), self.mask_counts());
         let bits = self.deciding.map(|piece| scene.bits(piece));
@@ -77,36 +77,33 @@ impl Pair<'_> {
             }
             page.blank();
         }
-        let (engine, groups) = (scene.engine(), bits.map(|bits| bits.group.value));
+        page.0.pop();
+    }
+
+    /// How the engine combines the two answers, and what the groups have to do with it.
+    pub fn rule(&self) -> String {
+        let engine = self.scene.engine();
         let rule = match engine.profile().masks {
-            _ if self.ray().is_some() && counts != [true; 2] => "only the ray's mask counts",
+            _ if self.ray().is_some() && self.mask_counts() != [true; 2] => "only the ray's mask counts",
             MaskRule::Both => "both must accept",
             MaskRule::Either => "one that accepts is enough",
             MaskRule::EachSide => "each that can react goes by its own mask",
         };
-        page.line(Tone::Plain, format!("In {}, {rule}.", engine.title()));
-        match groups {
-            [0, 0] => {}
-            _ if !engine.has_groups() => _ = page.add(Tone::Plain, " It has no groups."),
-            [a, b] if a != b => {
-                _ = page.add(
-                    Tone::Plain,
-                    format!(" The groups, {a} and {b}, differ, so they do not count."),
-                )
-            }
-            [group, _] => {
-                _ = page.add(
-                    Tone::Plain,
-                    format!(" But first it asks the shared group, {group}."),
-                )
-            }
-        }
+        let groups = match self.sides().map(|side| side.filter.group) {
+            [0, 0] => String::new(),
+            _ if !engine.has_groups() => " It has no groups.".to_owned(),
+            _ if self.ray().is_some() && !engine.profile().ray_has_group => " Groups do not apply to rays.".to_owned(),
+            [a, b] if a != b => format!(" The groups, {a} and {b}, differ, so they do not count."),
+            [group, _] => format!(" But first it asks the shared group, {group}."),
+        };
+        format!("In {}, {rule}.{groups}", engine.title())
     }
 
     pub fn page(&self, fixes: &[Fix]) -> Page {
         let mut page = Page::default();
         page.line(Tone::Strong, self.headline()).blank();
         self.sums(&mut page);
+        page.blank().line(Tone::Plain, self.rule());
         page.blank()
             .line(Tone::Plain, "Verdict: ")
             .add(self.ruling.verdict.tone(), self.ruling.verdict.word());
@@ -241,7 +238,7 @@ impl Fix {
 }
 
 /// `subject` with each row and ray, but for the row that is only itself.
-fn with_everything<'a>(scene: &'a Scene, subject: &Row, rows: &[Row]) -> Vec<Pair<'a>> {
+pub fn with_everything<'a>(scene: &'a Scene, subject: &Row, rows: &[Row]) -> Vec<Pair<'a>> {
     let rays = (0..scene.rays.len()).map(|ray| scene.row(scene.ray_unit(ray)));
     let is_ray = subject.unit.def().is_none();
     let all = rows.iter().cloned().chain(rays.filter(|_| !is_ray));

@@ -78,6 +78,11 @@ impl Bounds {
         }
     }
 
+    /// The part of `other` inside this box; flat against its edge if there is none.
+    pub fn intersection(self, other: Self) -> Self {
+        Self::of_points([other.min, other.max].map(|corner| self.clamp(corner)))
+    }
+
     /// Larger by `margin` on every side; a negative one shrinks it, at most to its centre.
     pub fn grown(self, margin: f64) -> Self {
         let half = (self.size() / 2.0).add_scalar(margin);

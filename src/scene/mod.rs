@@ -170,32 +170,33 @@ impl Scene {
         shapes.map(|shape| &shape.bits).chain(rays)
     }
 
-    /// How many binary digits tell this scene's filters apart.
-    pub fn digits(&self) -> usize {
+    /// The bits that tell this scene's filters apart. "All but one" uses only that one.
+    pub fn used_bits(&self) -> u64 {
         let default = self.engine().profile().default;
         let telling = |bits: u64| match bits {
             _ if bits == default.mask && bits.count_ones() > 1 => 0,
-            _ => bits.min(self.engine().all_bits() & !bits),
+            _ if self.vocabulary.is_mostly_set(bits) => bits.min(self.engine().all_bits() & !bits),
+            _ => bits,
         };
-        let changes = self
-            .changes
-            .iter()
-            .flat_map(|change| [change.category, change.mask]);
-        let values = self
-            .all_bits()
-            .flat_map(|bits| [bits.category.value, bits.mask.value]);
-        let used = values
-            .chain(changes.flatten())
-            .fold(1, |used, bits| used | telling(bits));
-        let settings = self
-            .all_bits()
-            .flat_map(|bits| [&bits.category, &bits.mask]);
+        let changes = self.changes.iter().flat_map(|change| [change.category, change.mask]);
+        let values = self.all_bits().flat_map(|bits| [bits.category.value, bits.mask.value]);
+        values.chain(changes.flatten()).fold(1, |used, bits| used | telling(bits))
+    }
+
+    /// How many binary digits a label needs: the used bits, or as many as the author wrote.
+    pub fn digits(&self) -> usize {
+        let settings = self.all_bits().flat_map(|bits| [&bits.category, &bits.mask]);
         let written = settings.filter_map(|bits| bits.origin?.spelling.notation.binary_digits());
-        let written = written
-            .max()
-            .unwrap_or(0)
-            .min(self.engine().width() as usize);
-        written.max(used.ilog2() as usize + 1)
+        let written = written.max().unwrap_or(0).min(self.engine().width() as usize);
+        written.max(self.used_bits().ilog2() as usize + 1)
+    }
+
+    /// Everything of the author's that a picture or a panel may show.
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        let defs = self.defs.iter().flat_map(|def| def.shapes.iter().map(|shape| &shape.name).chain([&def.name]));
+        let others = self.rays.iter().map(|ray| &ray.name).chain(self.joints.iter().map(|joint| &joint.name));
+        let categories = self.vocabulary.names.iter().map(|(name, _)| name);
+        [&self.title, &self.about, &self.source.name].into_iter().chain(defs).chain(others).chain(categories)
     }
 
     pub fn error(&self, problem: Diagnostic) -> Error {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{DefId, Piece, Scene, Selector};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::geometry::hit::Edges;
 use crate::geometry::{Point, Vector};
 use crate::text::{listed, shorten, words};
@@ -34,7 +34,6 @@ pub struct Rule {
     pub edges: Edges,
     pub inset: bool,
     pub then: Outcome,
-    pub span: Span,
 }
 
 impl Rule {

@@ -71,7 +71,8 @@ impl Scene {
         let alike = parts.iter().filter(|part| filters(part) == own_filters);
         let typical =
             alike.min_by_key(|part| (part.sides != own.sides, self.restates_filter(&part.unit)));
-        let mut row = typical.unwrap_or(&own).clone();
+        let adds_nothing = |part: &&Row| part.sides == own.sides && self.restates_filter(&part.unit);
+        let mut row = typical.filter(|part| !adds_nothing(part)).unwrap_or(&own).clone();
         row.members.clear();
         for part in parts {
             match part.sides == row.sides {
@@ -92,6 +93,14 @@ impl Scene {
             [Key::Category, Key::Mask, Key::Group].map(|key| self.origin(unit.pieces[0], key));
         let mut tables = origins.into_iter().filter_map(|origin| origin?.owner.def());
         tables.any(|def| !self.defs[def].is_kind())
+    }
+
+    /// A name that selects the row, or at least a member of it.
+    pub fn row_name(&self, row: &Row) -> String {
+        match self.find(&row.unit.name) {
+            Some(_) => row.unit.name.clone(),
+            None => self.piece_name(row.unit.pieces[0]),
+        }
     }
 
     /// A kind is asked about as if it had another member, even when it has only one.

@@ -39,7 +39,6 @@ fn rule(fields: &Fields, scene: &Scene) -> Option<Rule> {
         edges,
         inset,
         then: then?,
-        span: fields.value_span("when"),
     })
 }
 

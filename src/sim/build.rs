@@ -281,7 +281,7 @@ impl Sim {
                 None => slots.get(&*self.name(old)).copied(),
             };
             match new {
-                Some(new) if live.is_gone() && !live.lost => removed.push(new),
+                Some(new) if live.was_removed() => removed.push(new),
                 Some(new) if live.serial != 0 || !self.has_fallen_out(old) => {
                     next.copy_motion(new, self, old)
                 }

@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use rapier2d::prelude::{ColliderHandle, RigidBodyHandle};
 
+pub use crowding::check as check_crowding;
 pub use groups::{Compiled, Given};
 pub use touches::{Event, EventKind, Touch, TouchKind, Watch};
 
@@ -57,6 +58,10 @@ pub struct Live {
 impl Live {
     pub fn is_gone(&self) -> bool {
         self.handle.is_none()
+    }
+
+    pub fn was_removed(&self) -> bool {
+        self.is_gone() && !self.lost
     }
 
     pub fn sides(&self) -> impl Iterator<Item = Side> {
@@ -168,16 +173,26 @@ impl Sim {
         ruling(&self.scene, &self.bodies, a, b)
     }
 
+    pub fn all_shapes(&self) -> impl Iterator<Item = ShapeId> {
+        let bodies = self.bodies.iter().enumerate();
+        bodies.flat_map(|(body, live)| (0..live.shapes.len()).map(move |shape| ShapeId { body, shape }))
+    }
+
     /// The shapes of the bodies that are not gone.
     pub fn shapes(&self) -> impl Iterator<Item = ShapeId> {
-        let here = self
-            .bodies
-            .iter()
-            .enumerate()
-            .filter(|(_, live)| !live.is_gone());
-        here.flat_map(|(body, live)| {
-            (0..live.shapes.len()).map(move |shape| ShapeId { body, shape })
-        })
+        self.all_shapes().filter(|id| !self.bodies[id.body].is_gone())
+    }
+
+    /// The name that the scene has for a body: for a spawned one, its kind's.
+    pub fn known_as(&self, body: Slot) -> String {
+        match self.bodies[body].serial {
+            0 => self.name(body).into_owned(),
+            _ => self.scene.defs[self.bodies[body].def].name.clone(),
+        }
+    }
+
+    pub fn home(&self) -> Bounds {
+        self.home
     }
 
     pub fn shape_pose(&self, id: ShapeId) -> Pose {

@@ -1,0 +1,108 @@
+//! `maskbox render`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::output::{self, Output};
+use super::presses::Presses;
+use super::{Exit, Outcome, Shared};
+use crate::arcade::Game;
+use crate::diagnostic::Diagnostic;
+use crate::draw::{self, LabelStyle, View};
+use crate::files::{self, Existing};
+use crate::fonts::Fonts;
+use crate::geometry::Vector;
+use crate::picture::{self, Animation, Rasteriser};
+use crate::text::{Page, Tone, Word, words};
+
+const MOST_GIF_STEPS: u64 = 36_000;
+/// A frame every two steps: 3, 3 and 4 hundredths of a second in turn keep real time.
+const GIF_DELAYS: [u16; 3] = [3, 3, 4];
+const LAST_DELAY: u16 = 150;
+
+words! {
+    pub enum Format {
+        Png = "png",
+        Svg = "svg",
+        Gif = "gif",
+    }
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  maskbox render masks -o masks.png
+  maskbox render masks -o masks.gif --steps 120
+  maskbox render game.toml -o why.svg --select player --labels names")]
+pub struct Arguments {
+    /// A scene file or a gallery name
+    scene: PathBuf,
+    /// The picture to write: a .png, .svg or .gif
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The step to show, or for a GIF, to end on
+    #[arg(long, default_value_t = 300)]
+    steps: u64,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "800x600", value_parser = super::size)]
+    size: [u16; 2],
+    /// How to write the bits
+    #[arg(long, default_value = "binary", ignore_case = true, value_parser = super::word::<LabelStyle>())]
+    labels: LabelStyle,
+    /// Show the rules' hitboxes
+    #[arg(long)]
+    hitboxes: bool,
+    /// Light up what this body meets, and dim the rest
+    #[arg(long, value_name = "NAME")]
+    select: Option<String>,
+    #[command(flatten)]
+    presses: Presses,
+}
+
+pub fn run(arguments: Arguments, shared: Shared, out: &mut Output) -> Outcome {
+    let (file, steps) = (arguments.output.display().to_string(), arguments.steps);
+    let format = arguments.output.extension().and_then(|extension| Format::from_word(extension.to_str()?));
+    let format = format.ok_or_else(|| Diagnostic::new(format!("cannot tell the format of {file}")).hint("end its name in .png, .svg or .gif"))?;
+    if format == Format::Gif && steps > MOST_GIF_STEPS {
+        let message = format!("a GIF of {steps} steps is too long; the limit is {MOST_GIF_STEPS}");
+        return Err(Diagnostic::new(message).hint("pass fewer --steps").into());
+    }
+    let scene = Arc::new(shared.load(&arguments.scene)?);
+    let script = arguments.presses.script(&scene)?;
+    let view = View {
+        labels: arguments.labels,
+        hitboxes: arguments.hitboxes || scene.world.hitboxes,
+        selected: arguments.select.map(|name| scene.select(&name)).transpose()?.into_iter().collect(),
+        ..View::default()
+    };
+    let mut fonts = Fonts::new();
+    scene.texts().filter(|_| format != Format::Svg).for_each(|text| fonts.cover(text));
+    let rasteriser = Rasteriser(fonts.faces);
+    let draw = |game: &Game| draw::frame(game, &view, Vector::from(arguments.size.map(f64::from)));
+
+    let mut game = Game::watched(scene.clone())?;
+    let mut animation = Animation::new(arguments.size)?;
+    let (bar, interrupted) = (output::progress(steps, "Rendering"), output::catch_interrupt());
+    while game.sim.step < steps && game.stopped.is_none() {
+        if interrupted() {
+            return Ok(Exit::Interrupted);
+        }
+        if format == Format::Gif && game.sim.step.is_multiple_of(2) {
+            animation.add(&rasteriser, &draw(&game), GIF_DELAYS[(game.sim.step / 2 % 3) as usize])?;
+        }
+        game.advance(&script.down_on(game.sim.step + 1));
+        bar.inc(1);
+    }
+    let bytes = match format {
+        Format::Svg => picture::svg(&draw(&game)).into_bytes(),
+        Format::Png => rasteriser.png(&draw(&game))?,
+        Format::Gif => animation.add(&rasteriser, &draw(&game), LAST_DELAY).and_then(|()| animation.finish())?,
+    };
+    drop(bar);
+    files::write(&arguments.output, &bytes, Existing::Replace)?;
+    match shared.json {
+        true => out.json(&json!({ "file": file, "steps": game.sim.step })),
+        false => out.page(Page::default().line(Tone::Plain, format!("Wrote {file}, up to step {}.", game.sim.step))),
+    }
+}

@@ -1,0 +1,19 @@
+//! Stands in for `x11` on other systems, where an idle window draws a few frames a second.
+
+use crate::diagnostic::Diagnostic;
+
+pub const CAN_BLOCK: bool = false;
+pub const WHEEL_BOOST: f32 = 1.0;
+
+#[derive(Clone)]
+pub struct Waker;
+
+impl Waker {
+    pub fn connect() -> Result<Self, Diagnostic> {
+        Ok(Self)
+    }
+
+    pub fn start(&self) {}
+
+    pub fn wake(&self) {}
+}

@@ -1,0 +1,159 @@
+//! The window: its loop, its clock and its files. The only user of macroquad.
+
+mod glyphs;
+mod meter;
+mod paint;
+mod watch;
+#[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
+mod x11;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use macroquad::prelude::{KeyCode, is_key_down, is_quit_requested, next_frame, prevent_quit};
+use macroquad::{conf, miniquad};
+
+use crate::diagnostic::Error;
+use crate::draw;
+use crate::files::{self, SceneText};
+use crate::fonts::Fonts;
+use crate::geometry::Vector;
+use crate::panels::{self, Panels};
+use crate::scene::{STEP, Scene};
+use crate::session::{Entry, Leave, Request, Session};
+
+const NAME: &str = "maskbox";
+/// egui needs a few frames after any input to settle its layout.
+const SETTLING_FRAMES: u32 = 3;
+
+pub fn open(session: Session, [width, height]: [u16; 2]) -> Result<(), Error> {
+    let waker = x11::Waker::connect()?;
+    let config = conf::Conf {
+        miniquad_conf: miniquad::conf::Conf {
+            window_title: NAME.to_owned(),
+            window_width: width.into(),
+            window_height: height.into(),
+            high_dpi: true,
+            platform: miniquad::conf::Platform { linux_wm_class: NAME, blocking_event_loop: x11::CAN_BLOCK, ..Default::default() },
+            ..Default::default()
+        },
+        update_on: Some(conf::UpdateTrigger {
+            key_down: true,
+            mouse_down: true,
+            mouse_up: true,
+            mouse_motion: true,
+            mouse_wheel: true,
+            ..Default::default()
+        }),
+        draw_call_vertex_capacity: paint::MOST_VERTICES + 1,
+        draw_call_index_capacity: 3 * paint::MOST_VERTICES + 1,
+        ..Default::default()
+    };
+    macroquad::Window::from_config(config, run(session, waker));
+    Ok(())
+}
+
+async fn run(mut session: Session, waker: x11::Waker) {
+    prevent_quit();
+    waker.start();
+    egui_macroquad::cfg(|context| {
+        panels::style(context);
+        context.options_mut(|options| options.line_scroll_speed *= x11::WHEEL_BOOST);
+    });
+    let (mut panels, mut painter) = (Panels::default(), paint::Painter::new());
+    let mut watcher = watch::Watcher::new(waker.clone());
+    let (mut fonts, mut covered) = (Fonts::new(), None);
+    let mut drawing = draw::frame(&session.game, &session.view, Vector::new(800.0, 600.0));
+    let (mut last, mut due) = (Instant::now(), Instant::now());
+    let (mut busy_frames, mut meter) = (SETTLING_FRAMES, meter::Meter::new());
+    loop {
+        let (started, was_moving) = (Instant::now(), session.is_moving());
+        let seconds = (started - std::mem::replace(&mut last, started)).as_secs_f64();
+        let reloaded = watcher.look(&mut session);
+        if is_quit_requested() {
+            session.leave(Leave::Quit);
+        }
+        cover(&mut fonts, &mut covered, session.scene());
+        let (mut touched, mut animating, mut stuck_control) = (false, false, false);
+        egui_macroquad::ui(|context| {
+            panels.show(context, &mut session, &drawing);
+            touched = context.input(|input| !input.events.is_empty());
+            animating = context.has_requested_repaint() && session.prompt.is_none();
+            stuck_control = context.input(|input| input.modifiers.ctrl);
+        });
+        // X11 tells egui of Ctrl's release with Ctrl still down, which would block the wheel.
+        if stuck_control && !is_key_down(KeyCode::LeftControl) && !is_key_down(KeyCode::RightControl) {
+            waker.wake();
+        }
+        if !serve(&mut session) {
+            return;
+        }
+        session.tick(if was_moving { seconds } else { STEP });
+
+        let canvas = panels.canvas.unwrap_or(egui::Rect::ZERO);
+        let drawn = Instant::now();
+        drawing = draw::frame(&session.game, &session.view, Vector::new(canvas.width().into(), canvas.height().into()));
+        painter.paint(&drawing, [canvas.min.x, canvas.min.y], &fonts);
+        egui_macroquad::draw();
+
+        busy_frames = if touched || reloaded || session.is_moving() { SETTLING_FRAMES } else { busy_frames.saturating_sub(1) };
+        let busy = busy_frames > 0 || animating;
+        if busy {
+            miniquad::window::schedule_update();
+        }
+        next_frame().await;
+        meter.record(drawn.elapsed());
+        // Software GL has no vertical sync to hold the loop back.
+        let frame = Duration::from_secs_f64(if busy || x11::CAN_BLOCK { STEP } else { 0.1 });
+        due = (due + frame).max(Instant::now() - frame);
+        std::thread::sleep(due.saturating_duration_since(Instant::now()));
+    }
+}
+
+/// Finds fonts for a scene's names when it first appears, and hands them to egui too.
+fn cover(fonts: &mut Fonts, covered: &mut Option<Arc<Scene>>, scene: &Arc<Scene>) {
+    let is_first = covered.is_none();
+    if covered.replace(scene.clone()).is_some_and(|old| Arc::ptr_eq(&old, scene)) {
+        return;
+    }
+    let known = fonts.faces.len();
+    scene.texts().for_each(|text| fonts.cover(text));
+    if !is_first && fonts.faces.len() == known {
+        return;
+    }
+    let mut definitions = egui::FontDefinitions::default();
+    for (at, face) in fonts.faces.iter().enumerate() {
+        let data = egui::FontData { index: face.index, ..egui::FontData::from_owned(face.data.to_vec()) };
+        definitions.font_data.insert(at.to_string(), Arc::new(data));
+        definitions.families.values_mut().for_each(|family| family.push(at.to_string()));
+    }
+    egui_macroquad::cfg(|context| context.set_fonts(definitions));
+}
+
+/// Does what the session has asked for. Returns whether the window stays open.
+fn serve(session: &mut Session) -> bool {
+    while !session.requests.is_empty() {
+        match session.requests.remove(0) {
+            Request::Leave(Leave::Quit) => return false,
+            Request::Leave(Leave::Open(entry)) => {
+                let text = match &session.entries[entry] {
+                    Entry::File(path) => SceneText::of_file(path),
+                    Entry::Gallery(index) => Ok(SceneText::of_gallery(*index)),
+                };
+                session.open(entry, text);
+            }
+            Request::Write { path, existing, then } => {
+                // Some file systems never tell of a change, so look once more before replacing.
+                let unseen = SceneText::of_file(&path).ok().filter(|now| existing == files::Existing::Replace && !session.has_seen(now));
+                match unseen {
+                    Some(now) => session.file_changed(Ok(now), false),
+                    None => {
+                        let result = files::write(&path, &session.bytes_to_save(), existing);
+                        session.written(path, then, result);
+                    }
+                }
+            }
+        }
+    }
+    true
+}

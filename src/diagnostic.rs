@@ -144,7 +144,10 @@ impl Error {
     /// The first cause and its fix, on one line.
     pub(crate) fn summary(&self) -> String {
         let first = self.problems.first().into_iter();
-        let parts: Vec<&str> = first.flat_map(|first| [Some(&*first.message), first.fix.as_deref()]).flatten().collect();
+        let parts: Vec<&str> = first
+            .flat_map(|first| [Some(&*first.message), first.fix.as_deref()])
+            .flatten()
+            .collect();
         parts.join("; ")
     }
 

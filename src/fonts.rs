@@ -32,13 +32,19 @@ pub struct Fonts {
 }
 
 fn draws(font: Option<FontRef>, c: char) -> bool {
-    font.is_some_and(|font| font.glyph_id(c).0 != 0 && (c.is_whitespace() || font.outline(font.glyph_id(c)).is_some()))
+    font.is_some_and(|font| {
+        font.glyph_id(c).0 != 0 && (c.is_whitespace() || font.outline(font.glyph_id(c)).is_some())
+    })
 }
 
 impl Fonts {
     pub fn new() -> Self {
         let data = Arc::new(epaint_default_fonts::HACK_REGULAR.to_vec());
-        Self { faces: vec![Face { data, index: 0 }], tried: HashSet::new(), system: None }
+        Self {
+            faces: vec![Face { data, index: 0 }],
+            tried: HashSet::new(),
+            system: None,
+        }
     }
 
     pub fn face_for(&self, c: char) -> Option<&Face> {
@@ -57,11 +63,20 @@ impl Fonts {
                 system
             });
             let mut faces: Vec<_> = system.faces().collect();
-            faces.sort_by_key(|face| (face.style != Style::Normal, face.weight != Weight::NORMAL, &face.post_script_name));
+            faces.sort_by_key(|face| {
+                (
+                    face.style != Style::Normal,
+                    face.weight != Weight::NORMAL,
+                    &face.post_script_name,
+                )
+            });
             let found = faces.into_iter().find_map(|face| {
                 system.with_face_data(face.id, |data, index| {
                     let usable = draws(FontRef::try_from_slice_and_index(data, index).ok(), c);
-                    usable.then(|| Face { data: Arc::new(data.to_vec()), index })
+                    usable.then(|| Face {
+                        data: Arc::new(data.to_vec()),
+                        index,
+                    })
                 })?
             });
             self.faces.extend(found);

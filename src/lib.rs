@@ -20,6 +20,7 @@ mod cli;
 mod diagnostic;
 mod draw;
 mod explain;
+mod export;
 mod files;
 mod filter;
 mod fonts;
@@ -32,6 +33,7 @@ mod scene;
 mod scene_file;
 mod session;
 mod sim;
+mod solve;
 #[cfg(test)]
 mod testing;
 mod text;

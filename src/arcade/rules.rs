@@ -68,7 +68,10 @@ impl<'a> Mover<'a> {
 }
 
 /// The pairs of a first and a second whose paths in this step come near each other.
-pub(super) fn near<'m, 'a>(firsts: &'m [Mover<'a>], seconds: &'m [Mover<'a>]) -> Vec<[&'m Mover<'a>; 2]> {
+pub(super) fn near<'m, 'a>(
+    firsts: &'m [Mover<'a>],
+    seconds: &'m [Mover<'a>],
+) -> Vec<[&'m Mover<'a>; 2]> {
     // The margin covers f32 rounding in the tree, and the gap that still counts as contact.
     let path = |mover: &Mover| {
         let whole = mover.bounds.union(mover.start());

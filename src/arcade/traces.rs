@@ -55,15 +55,22 @@ impl Game {
 
     pub(super) fn trace_refusals(&mut self) {
         let sim = &self.sim;
-        for event in sim.events.iter().filter(|event| event.kind == EventKind::Pass) {
+        for event in sim
+            .events
+            .iter()
+            .filter(|event| event.kind == EventKind::Pass)
+        {
             let pair = event.pair;
             let lasting = pair.iter().all(|id| sim.bodies[id.body].serial == 0);
             if lasting && pair.iter().any(|&id| sim.side(id).is_static()) {
-                let shared = sim.shape_bounds(pair[0]).intersection(sim.shape_bounds(pair[1]));
+                let shared = sim
+                    .shape_bounds(pair[0])
+                    .intersection(sim.shape_bounds(pair[1]));
                 self.refusals.retain(|(known, _)| *known != pair);
                 // At the edge, to leave the middle for the contact of whatever lands there next.
                 self.refusals.push((pair, shared.min));
-                self.refusals.drain(..self.refusals.len().saturating_sub(MOST_TRACES));
+                self.refusals
+                    .drain(..self.refusals.len().saturating_sub(MOST_TRACES));
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod check;
 mod explain;
+mod export;
 mod list;
 mod matrix;
 mod new;
@@ -11,6 +12,7 @@ mod presses;
 mod render;
 mod run;
 mod sim;
+mod solve;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -35,6 +37,7 @@ Examples:
   maskbox pair 0x2,0x1 0x2,0x3         ask about two filters, with no file
   maskbox sim masks --json             run without a window
   maskbox check game.toml --strict     test the expectations and lints
+  maskbox export game.toml --to box2d  print the filters as code
 
 Exit codes: 0 fine; 1 a failed check, a difference or no solution; 2 bad input.";
 
@@ -83,6 +86,13 @@ enum Command {
     Check(check::Arguments),
     /// Draw a scene as PNG, SVG or animated GIF
     Render(render::Arguments),
+    /// Find filters that give a scene's [expect]
+    Solve(solve::Arguments),
+    /// Write the filters as code for an engine, with the same verdicts
+    Export(export::Arguments),
+    /// Print a Lua module that turns a running LÖVE world into a scene
+    #[command(after_help = "Example:\n  maskbox capture > maskbox.lua")]
+    Capture,
     /// Write a starter scene
     New(new::Arguments),
     /// List the gallery
@@ -100,8 +110,16 @@ fn word<T: Word + Send + Sync>() -> impl TypedValueParser<Value = T> {
 fn size(text: &str) -> Result<[u16; 2], String> {
     const SIDES: std::ops::RangeInclusive<u16> = 160..=8192;
     let side = |side: &str| side.trim().parse().ok().filter(|side| SIDES.contains(side));
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.ok_or_else(|| format!("write it like 800x600; the limit is {} to {} a side", SIDES.start(), SIDES.end()))
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| {
+        format!(
+            "write it like 800x600; the limit is {} to {} a side",
+            SIDES.start(),
+            SIDES.end()
+        )
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -175,6 +193,9 @@ fn dispatch(arguments: Arguments, out: &mut Output) -> Outcome {
         Command::Pair(arguments) => pair::run(arguments, shared, out),
         Command::Matrix(arguments) => matrix::run(arguments, shared, out),
         Command::Check(arguments) => check::run(arguments, shared, out),
+        Command::Solve(arguments) => solve::run(arguments, shared, out),
+        Command::Export(arguments) => export::run(arguments, shared, out),
+        Command::Capture => out.code(crate::export::CAPTURE, shared),
         Command::New(arguments) => new::run(arguments, shared, out),
         Command::List => list::run(shared, out),
         Command::Schema => out.json(&crate::scene_file::schema()),

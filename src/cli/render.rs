@@ -62,8 +62,14 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, shared: Shared, out: &mut Output) -> Outcome {
     let (file, steps) = (arguments.output.display().to_string(), arguments.steps);
-    let format = arguments.output.extension().and_then(|extension| Format::from_word(extension.to_str()?));
-    let format = format.ok_or_else(|| Diagnostic::new(format!("cannot tell the format of {file}")).hint("end its name in .png, .svg or .gif"))?;
+    let format = arguments
+        .output
+        .extension()
+        .and_then(|extension| Format::from_word(extension.to_str()?));
+    let format = format.ok_or_else(|| {
+        Diagnostic::new(format!("cannot tell the format of {file}"))
+            .hint("end its name in .png, .svg or .gif")
+    })?;
     if format == Format::Gif && steps > MOST_GIF_STEPS {
         let message = format!("a GIF of {steps} steps is too long; the limit is {MOST_GIF_STEPS}");
         return Err(Diagnostic::new(message).hint("pass fewer --steps").into());
@@ -73,23 +79,38 @@ pub fn run(arguments: Arguments, shared: Shared, out: &mut Output) -> Outcome {
     let view = View {
         labels: arguments.labels,
         hitboxes: arguments.hitboxes || scene.world.hitboxes,
-        selected: arguments.select.map(|name| scene.select(&name)).transpose()?.into_iter().collect(),
+        selected: arguments
+            .select
+            .map(|name| scene.select(&name))
+            .transpose()?
+            .into_iter()
+            .collect(),
         ..View::default()
     };
     let mut fonts = Fonts::new();
-    scene.texts().filter(|_| format != Format::Svg).for_each(|text| fonts.cover(text));
+    scene
+        .texts()
+        .filter(|_| format != Format::Svg)
+        .for_each(|text| fonts.cover(text));
     let rasteriser = Rasteriser(fonts.faces);
     let draw = |game: &Game| draw::frame(game, &view, Vector::from(arguments.size.map(f64::from)));
 
     let mut game = Game::watched(scene.clone())?;
     let mut animation = Animation::new(arguments.size)?;
-    let (bar, interrupted) = (output::progress(steps, "Rendering"), output::catch_interrupt());
+    let (bar, interrupted) = (
+        output::progress(steps, "Rendering"),
+        output::catch_interrupt(),
+    );
     while game.sim.step < steps && game.stopped.is_none() {
         if interrupted() {
             return Ok(Exit::Interrupted);
         }
         if format == Format::Gif && game.sim.step.is_multiple_of(2) {
-            animation.add(&rasteriser, &draw(&game), GIF_DELAYS[(game.sim.step / 2 % 3) as usize])?;
+            animation.add(
+                &rasteriser,
+                &draw(&game),
+                GIF_DELAYS[(game.sim.step / 2 % 3) as usize],
+            )?;
         }
         game.advance(&script.down_on(game.sim.step + 1));
         bar.inc(1);
@@ -97,12 +118,17 @@ pub fn run(arguments: Arguments, shared: Shared, out: &mut Output) -> Outcome {
     let bytes = match format {
         Format::Svg => picture::svg(&draw(&game)).into_bytes(),
         Format::Png => rasteriser.png(&draw(&game))?,
-        Format::Gif => animation.add(&rasteriser, &draw(&game), LAST_DELAY).and_then(|()| animation.finish())?,
+        Format::Gif => animation
+            .add(&rasteriser, &draw(&game), LAST_DELAY)
+            .and_then(|()| animation.finish())?,
     };
     drop(bar);
     files::write(&arguments.output, &bytes, Existing::Replace)?;
     match shared.json {
         true => out.json(&json!({ "file": file, "steps": game.sim.step })),
-        false => out.page(Page::default().line(Tone::Plain, format!("Wrote {file}, up to step {}.", game.sim.step))),
+        false => out.page(Page::default().line(
+            Tone::Plain,
+            format!("Wrote {file}, up to step {}.", game.sim.step),
+        )),
     }
 }

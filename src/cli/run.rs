@@ -19,9 +19,15 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, shared: Shared) -> Outcome {
     if shared.json {
-        return Err(Diagnostic::new("the window prints no JSON").hint("use `maskbox sim SCENE --json`").into());
+        return Err(Diagnostic::new("the window prints no JSON")
+            .hint("use `maskbox sim SCENE --json`")
+            .into());
     }
-    let text = arguments.scene.map_or(Ok(SceneText::of_gallery(0)), |scene| SceneText::open(&scene))?;
+    let text = arguments
+        .scene
+        .map_or(Ok(SceneText::of_gallery(0)), |scene| {
+            SceneText::open(&scene)
+        })?;
     window::open(Session::new(text, shared.engine)?, arguments.size)?;
     Ok(Exit::Fine)
 }

@@ -23,27 +23,48 @@ impl Caption {
     pub fn new(game: &Game, size: Vector) -> Self {
         let scene = &game.sim.scene;
         let room = |text: f64| ((size.x - 2.0 * MARGIN) / (text * ADVANCE)).max(1.0) as usize;
-        let about = shorten(&scene.about, 2000).split_whitespace().collect::<Vec<_>>().join(" ");
-        let mut about: Vec<String> = textwrap::wrap(&printable(&about), room(SMALL)).into_iter().map(Into::into).collect();
+        let about = shorten(&scene.about, 2000)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
+        let mut about: Vec<String> = textwrap::wrap(&printable(&about), room(SMALL))
+            .into_iter()
+            .map(Into::into)
+            .collect();
         let most = (size.y / 5.0 / (SMALL * LINE_HEIGHT)).max(1.0) as usize;
         if about.len() > most {
             about[most - 1] = fit(&about[most - 1..].join(" "), room(SMALL)).into_owned();
             about.truncate(most);
         }
         about.retain(|line| !line.is_empty());
-        let title = if scene.title.is_empty() { &scene.source.name } else { &scene.title };
+        let title = if scene.title.is_empty() {
+            &scene.source.name
+        } else {
+            &scene.title
+        };
         let status = format!("{} · step {}", scene.engine().title(), game.sim.step);
-        Self { size, title: fit(title, room(TITLE)).into_owned(), about, status }
+        Self {
+            size,
+            title: fit(title, room(TITLE)).into_owned(),
+            about,
+            status,
+        }
     }
 
     pub fn stage(&self) -> Bounds {
         let top = MARGIN + (TITLE + SMALL * self.about.len() as f64) * LINE_HEIGHT + 4.0;
-        Bounds { min: Point::new(0.0, top), max: Point::new(self.size.x, (self.size.y - FOOT).max(top + 1.0)) }
+        Bounds {
+            min: Point::new(0.0, top),
+            max: Point::new(self.size.x, (self.size.y - FOOT).max(top + 1.0)),
+        }
     }
 
     pub fn draw(&self, drawing: &mut Drawing) {
         let (stage, far) = (self.stage(), Point::from(self.size));
-        for band in [[Point::origin(), Point::new(far.x, stage.min.y)], [Point::new(0.0, stage.max.y), far]] {
+        for band in [
+            [Point::origin(), Point::new(far.x, stage.min.y)],
+            [Point::new(0.0, stage.max.y), far],
+        ] {
             drawing.fill(Bounds::of_points(band).corners(), palette::BACKGROUND);
         }
         drawing.text(Point::new(MARGIN, 8.0), TITLE, palette::BRIGHT, &self.title);
@@ -53,7 +74,11 @@ impl Caption {
         }
         let (mut x, y) = (MARGIN, stage.max.y + 4.0);
         let end = far.x - MARGIN - text_size(&self.status, SMALL).x;
-        for (kind, word) in [(TouchKind::Contact, "contact"), (TouchKind::Sensed, "sensed"), (TouchKind::Refused, "refused")] {
+        for (kind, word) in [
+            (TouchKind::Contact, "contact"),
+            (TouchKind::Sensed, "sensed"),
+            (TouchKind::Refused, "refused"),
+        ] {
             let width = text_size(word, SMALL).x + 32.0;
             if x + width < end {
                 symbol(drawing, kind, Point::new(x + 6.0, y + 8.0), 1.0);

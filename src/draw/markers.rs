@@ -16,25 +16,63 @@ const MOST_MARKED: usize = 300;
 
 pub fn draw(drawing: &mut Drawing, game: &Game, view: &View, space: &mut Space) {
     let (sim, camera) = (&game.sim, drawing.camera);
-    let hidden = |pair: [ShapeId; 2]| !view.hitboxes && pair.iter().any(|&id| sim.shape(id).sprite.is_some());
-    let wanted = |pair: [ShapeId; 2]| sim.touches.len() <= MOST_MARKED || pair.iter().any(|&id| is_selected(sim, view, id));
-    for touch in sim.touches.iter().filter(|touch| !hidden(touch.pair) && wanted(touch.pair)).take(MOST_MARKED) {
-        let overlap = if touch.kind == TouchKind::Contact { Vec::new() } else { overlap(sim, touch.pair) };
+    let hidden = |pair: [ShapeId; 2]| {
+        !view.hitboxes && pair.iter().any(|&id| sim.shape(id).sprite.is_some())
+    };
+    let wanted = |pair: [ShapeId; 2]| {
+        sim.touches.len() <= MOST_MARKED || pair.iter().any(|&id| is_selected(sim, view, id))
+    };
+    for touch in sim
+        .touches
+        .iter()
+        .filter(|touch| !hidden(touch.pair) && wanted(touch.pair))
+        .take(MOST_MARKED)
+    {
+        let overlap = if touch.kind == TouchKind::Contact {
+            Vec::new()
+        } else {
+            overlap(sim, touch.pair)
+        };
         let [a, b] = touch.pair.map(|id| sim.shape_bounds(id));
-        let shared = overlap.first().map_or(a.intersection(b), |part| Bounds::of_points(part.iter().copied()));
-        let colour = if touch.kind == TouchKind::Refused { palette::RED } else { palette::YELLOW };
+        let shared = overlap.first().map_or(a.intersection(b), |part| {
+            Bounds::of_points(part.iter().copied())
+        });
+        let colour = if touch.kind == TouchKind::Refused {
+            palette::RED
+        } else {
+            palette::YELLOW
+        };
         for part in overlap {
-            drawing.fill(part.into_iter().map(|point| camera.screen(point)), faded(colour, 0.25));
+            drawing.fill(
+                part.into_iter().map(|point| camera.screen(point)),
+                faded(colour, 0.25),
+            );
         }
-        mark(drawing, space, touch.kind, touch.pair, touch.point.unwrap_or(shared.centre()), 1.0);
+        mark(
+            drawing,
+            space,
+            touch.kind,
+            touch.pair,
+            touch.point.unwrap_or(shared.centre()),
+            1.0,
+        );
     }
-    let is_over = |pair: &[ShapeId; 2]| sim.touches.binary_search_by_key(pair, |touch| touch.pair).is_err();
-    for &(pair, at) in game.refusals.iter().filter(|(pair, _)| is_over(pair) && !hidden(*pair)) {
+    let is_over = |pair: &[ShapeId; 2]| {
+        sim.touches
+            .binary_search_by_key(pair, |touch| touch.pair)
+            .is_err()
+    };
+    for &(pair, at) in game
+        .refusals
+        .iter()
+        .filter(|(pair, _)| is_over(pair) && !hidden(*pair))
+    {
         mark(drawing, space, TouchKind::Refused, pair, at, 0.6);
     }
     for ray in &sim.scene.rays {
         let hit = sim.cast(ray).map(|(_, point)| point);
-        let [from, end, to] = [ray.from, hit.unwrap_or(ray.to), ray.to].map(|point| camera.screen(point));
+        let [from, end, to] =
+            [ray.from, hit.unwrap_or(ray.to), ray.to].map(|point| camera.screen(point));
         drawing.dash(&[end, to], false, 1.5, faded(palette::YELLOW, 0.3));
         drawing.stroke([from, end], false, 2.0, palette::YELLOW);
         if hit.is_some() {
@@ -43,15 +81,25 @@ pub fn draw(drawing: &mut Drawing, game: &Game, view: &View, space: &mut Space) 
     }
     for jump in &game.jumps {
         let [from, to] = [jump.from, jump.to].map(|bounds| camera.bounds(bounds));
-        [from, to].iter().for_each(|bounds| drawing.dash(&bounds.corners(), true, 2.0, palette::RED));
+        [from, to]
+            .iter()
+            .for_each(|bounds| drawing.dash(&bounds.corners(), true, 2.0, palette::RED));
         arrow(drawing, from.centre(), to.centre(), palette::RED);
-        let words = format!("{} px in one step", number((jump.to.min - jump.from.min).norm().round()));
+        let words = format!(
+            "{} px in one step",
+            number((jump.to.min - jump.from.min).norm().round())
+        );
         space.note(drawing, from, &[Line::new(words, 13.0, palette::RED)]);
     }
     for &(rule, bodies) in game.hits.iter().filter(|_| view.hitboxes).take(20) {
-        let [a, b] = bodies.map(|body| sim.scene.defs[sim.bodies[body].def].bounds(&sim.pose(body)));
+        let [a, b] =
+            bodies.map(|body| sim.scene.defs[sim.bodies[body].def].bounds(&sim.pose(body)));
         let words = format!("{} test: hit", sim.scene.rules[rule].test);
-        space.note(drawing, camera.bounds(a.intersection(b)), &[Line::new(words, 14.0, palette::YELLOW)]);
+        space.note(
+            drawing,
+            camera.bounds(a.intersection(b)),
+            &[Line::new(words, 14.0, palette::YELLOW)],
+        );
     }
 }
 
@@ -59,18 +107,37 @@ pub fn draw(drawing: &mut Drawing, game: &Game, view: &View, space: &mut Space) 
 fn overlap(sim: &Sim, pair: [ShapeId; 2]) -> Vec<Vec<Point>> {
     let [a, b] = pair.map(|id| {
         let (pose, parts) = (sim.shape_pose(id), sim.shape(id).geometry.convex_parts());
-        let placed = |part: Vec<Point>| part.iter().map(|point| to_parry((pose * point).coords)).collect::<Vec<_>>();
+        let placed = |part: Vec<Point>| {
+            part.iter()
+                .map(|point| to_parry((pose * point).coords))
+                .collect::<Vec<_>>()
+        };
         parts.into_iter().take(16).map(placed).collect::<Vec<_>>()
     });
     let shared = |(a, b): (&Vec<_>, &Vec<_>)| {
         let mut points = Vec::new();
         convex_polygons_intersection_points(a, b, &mut points);
-        (points.len() >= 3).then(|| points.into_iter().map(|point| from_parry(point).into()).collect())
+        (points.len() >= 3).then(|| {
+            points
+                .into_iter()
+                .map(|point| from_parry(point).into())
+                .collect()
+        })
     };
-    a.iter().flat_map(|a| b.iter().map(move |b| (a, b))).filter_map(shared).collect()
+    a.iter()
+        .flat_map(|a| b.iter().map(move |b| (a, b)))
+        .filter_map(shared)
+        .collect()
 }
 
-fn mark(drawing: &mut Drawing, space: &mut Space, kind: TouchKind, pair: [ShapeId; 2], at: Point, strength: f64) {
+fn mark(
+    drawing: &mut Drawing,
+    space: &mut Space,
+    kind: TouchKind,
+    pair: [ShapeId; 2],
+    at: Point,
+    strength: f64,
+) {
     let at = drawing.camera.screen(at);
     let reach = Bounds::around(at, Vector::repeat(8.0));
     if drawing.stage.contains(at) {
@@ -89,7 +156,12 @@ pub fn symbol(drawing: &mut Drawing, kind: TouchKind, at: Point, strength: f64) 
             drawing.fill(dot.map(|point| at + point.coords), palette::BRIGHT);
         }
         TouchKind::Sensed => {
-            let corners = [offset(0.0, -6.0), offset(6.0, 0.0), offset(0.0, 6.0), offset(-6.0, 0.0)];
+            let corners = [
+                offset(0.0, -6.0),
+                offset(6.0, 0.0),
+                offset(0.0, 6.0),
+                offset(-6.0, 0.0),
+            ];
             drawing.stroke(corners, true, 2.0, palette::YELLOW);
         }
         TouchKind::Refused => {

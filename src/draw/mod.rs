@@ -31,9 +31,18 @@ const LINE_HEIGHT: f64 = 1.25;
 pub enum Mark {
     /// A convex polygon.
     Fill { points: Vec<Point>, colour: Colour },
-    Line { points: Vec<Point>, closed: bool, width: f64, colour: Colour },
+    Line {
+        points: Vec<Point>,
+        closed: bool,
+        width: f64,
+        colour: Colour,
+    },
     /// The corners go clockwise from the picture's top left.
-    Image { sprite: Arc<Sprite>, corners: [Point; 4], opacity: u8 },
+    Image {
+        sprite: Arc<Sprite>,
+        corners: [Point; 4],
+        opacity: u8,
+    },
 }
 
 /// One line in a monospaced font.
@@ -63,8 +72,15 @@ pub struct Camera {
 
 impl Camera {
     pub fn fitting(world: Bounds, screen: Bounds) -> Self {
-        let scale = screen.size().component_div(&world.size().add_scalar(1e-6)).min().clamp(1e-6, 1e3);
-        Self { scale, shift: screen.centre().coords - world.centre().coords * scale }
+        let scale = screen
+            .size()
+            .component_div(&world.size().add_scalar(1e-6))
+            .min()
+            .clamp(1e-6, 1e3);
+        Self {
+            scale,
+            shift: screen.centre().coords - world.centre().coords * scale,
+        }
     }
 
     pub fn screen(&self, world: Point) -> Point {
@@ -109,7 +125,14 @@ pub fn frame(game: &Game, view: &View, size: Vector) -> Drawing {
     let caption = caption::Caption::new(game, size);
     let stage = caption.stage();
     let camera = Camera::fitting(view.region.unwrap_or_else(|| opening_region(sim)), stage);
-    let mut drawing = Drawing { size, marks: Vec::new(), texts: Vec::new(), targets: Vec::new(), camera, stage };
+    let mut drawing = Drawing {
+        size,
+        marks: Vec::new(),
+        texts: Vec::new(),
+        targets: Vec::new(),
+        camera,
+        stage,
+    };
     let shown = bodies::draw(&mut drawing, game, view);
     let mut space = labels::Space::new(stage);
     markers::draw(&mut drawing, game, view, &mut space);
@@ -122,20 +145,38 @@ pub fn frame(game: &Game, view: &View, size: Vector) -> Drawing {
 /// The scene's view, unless most of its bodies start outside that, as in a captured level.
 fn opening_region(sim: &Sim) -> Bounds {
     let (scene, view) = (&sim.scene, sim.scene.world.view());
-    let inside = scene.bodies.iter().filter(|body| view.contains(body.position)).count();
+    let inside = scene
+        .bodies
+        .iter()
+        .filter(|body| view.contains(body.position))
+        .count();
     if 2 * inside >= scene.bodies.len() {
-        return if scene.bodies.is_empty() { view.union(sim.home()) } else { view };
+        return if scene.bodies.is_empty() {
+            view.union(sim.home())
+        } else {
+            view
+        };
     }
     let around = |body: &crate::scene::Body| {
         let def = &scene.defs[body.def];
         def.bounds(&crate::geometry::pose(body.position, def.motion.angle))
     };
-    with_margin(scene.bodies.iter().map(around).reduce(Bounds::union).unwrap_or(view))
+    with_margin(
+        scene
+            .bodies
+            .iter()
+            .map(around)
+            .reduce(Bounds::union)
+            .unwrap_or(view),
+    )
 }
 
 /// The region that shows every body that is still there.
 pub fn everything(sim: &Sim) -> Option<Bounds> {
-    sim.shapes().map(|id| sim.shape_bounds(id)).reduce(Bounds::union).map(with_margin)
+    sim.shapes()
+        .map(|id| sim.shape_bounds(id))
+        .reduce(Bounds::union)
+        .map(with_margin)
 }
 
 fn with_margin(bounds: Bounds) -> Bounds {
@@ -149,22 +190,46 @@ fn text_size(text: &str, size: f64) -> Vector {
 impl Drawing {
     fn text(&mut self, at: Point, size: f64, colour: Colour, text: &str) {
         let text = printable(text).into_owned();
-        self.texts.push(Text { at: at.map(f64::round), size, colour, text });
+        self.texts.push(Text {
+            at: at.map(f64::round),
+            size,
+            colour,
+            text,
+        });
     }
 
     fn fill(&mut self, points: impl IntoIterator<Item = Point>, colour: Colour) {
-        self.marks.push(Mark::Fill { points: points.into_iter().collect(), colour });
+        self.marks.push(Mark::Fill {
+            points: points.into_iter().collect(),
+            colour,
+        });
     }
 
-    fn stroke(&mut self, points: impl IntoIterator<Item = Point>, closed: bool, width: f64, colour: Colour) {
-        self.marks.push(Mark::Line { points: points.into_iter().collect(), closed, width, colour });
+    fn stroke(
+        &mut self,
+        points: impl IntoIterator<Item = Point>,
+        closed: bool,
+        width: f64,
+        colour: Colour,
+    ) {
+        self.marks.push(Mark::Line {
+            points: points.into_iter().collect(),
+            closed,
+            width,
+            colour,
+        });
     }
 
     fn dash(&mut self, points: &[Point], closed: bool, width: f64, colour: Colour) {
         const PERIOD: f64 = 11.0;
         let back = points.last().zip(points.first()).filter(|_| closed);
         let edges = points.iter().zip(points.iter().skip(1)).chain(back);
-        if edges.clone().map(|(from, to)| (to - from).norm()).sum::<f64>() > 1000.0 * PERIOD {
+        if edges
+            .clone()
+            .map(|(from, to)| (to - from).norm())
+            .sum::<f64>()
+            > 1000.0 * PERIOD
+        {
             return self.stroke(points.iter().copied(), closed, width, colour);
         }
         let mut start = 0.0;
@@ -173,7 +238,12 @@ impl Drawing {
             let along = |distance: f64| from + (to - from) * (distance.clamp(0.0, length) / length);
             while start < length {
                 if start + 0.6 * PERIOD > 0.0 {
-                    self.stroke([along(start), along(start + 0.6 * PERIOD)], false, width, colour);
+                    self.stroke(
+                        [along(start), along(start + 0.6 * PERIOD)],
+                        false,
+                        width,
+                        colour,
+                    );
                 }
                 start += PERIOD;
             }
@@ -203,11 +273,17 @@ struct Line {
 
 impl Line {
     fn new(text: impl Into<String>, size: f64, colour: Colour) -> Self {
-        Self { text: text.into(), size, colour }
+        Self {
+            text: text.into(),
+            size,
+            colour,
+        }
     }
 }
 
 fn plate_size(lines: &[Line]) -> Vector {
     let sizes = lines.iter().map(|line| text_size(&line.text, line.size));
-    sizes.fold(Vector::zeros(), |all, size| Vector::new(all.x.max(size.x), all.y + size.y)) + 2.0 * PADDING
+    sizes.fold(Vector::zeros(), |all, size| {
+        Vector::new(all.x.max(size.x), all.y + size.y)
+    }) + 2.0 * PADDING
 }

@@ -9,11 +9,22 @@ use crate::scene::HitTest;
 use crate::text::{columns, fit, number, pad};
 
 pub fn draw(drawing: &mut Drawing, game: &Game, view: &View, space: &mut Space) {
-    let frame = drawing.stage.intersection(drawing.camera.bounds(game.sim.scene.world.view()));
-    let frame = if view.region.is_none() { frame } else { drawing.stage };
+    let frame = drawing
+        .stage
+        .intersection(drawing.camera.bounds(game.sim.scene.world.view()));
+    let frame = if view.region.is_none() {
+        frame
+    } else {
+        drawing.stage
+    };
     let mut top = frame.min.y + 6.0;
-    let score = game.keeps_score().then(|| Line::new(format!("Score {}", game.score), 22.0, palette::BRIGHT));
-    let banner = view.banner.as_ref().map(|banner| Line::new(banner, 15.0, palette::YELLOW));
+    let score = game
+        .keeps_score()
+        .then(|| Line::new(format!("Score {}", game.score), 22.0, palette::BRIGHT));
+    let banner = view
+        .banner
+        .as_ref()
+        .map(|banner| Line::new(banner, 15.0, palette::YELLOW));
     for line in score.into_iter().chain(banner) {
         let lines = [line];
         let size = plate_size(&lines);
@@ -23,21 +34,41 @@ pub fn draw(drawing: &mut Drawing, game: &Game, view: &View, space: &mut Space) 
     }
     let Some(stop) = &game.stopped else { return };
     let inset = game.sim.scene.rules[stop.rule].inset;
-    let boxes = [0, 1].map(|side| hitbox(&game.sim, stop.pair[side], inset).bounds().moved(-stop.overshoot[side]));
+    let boxes = [0, 1].map(|side| {
+        hitbox(&game.sim, stop.pair[side], inset)
+            .bounds()
+            .moved(-stop.overshoot[side])
+    });
     let shown = boxes.map(|bounds| drawing.camera.bounds(bounds));
     for bounds in shown {
-        drawing.stroke(drawing.stage.grown(4.0).intersection(bounds).corners(), true, 3.0, palette::RED);
+        drawing.stroke(
+            drawing.stage.grown(4.0).intersection(bounds).corners(),
+            true,
+            3.0,
+            palette::RED,
+        );
     }
     let lines = comparisons(game, stop, boxes, drawing.stage.size().x);
     let size = plate_size(&lines) + Vector::repeat(2.0);
-    let stage = Bounds { min: Point::new(drawing.stage.min.x, top + size.y / 2.0), ..drawing.stage };
+    let stage = Bounds {
+        min: Point::new(drawing.stage.min.x, top + size.y / 2.0),
+        ..drawing.stage
+    };
     let places = stage.corners().map(|corner| space.within(corner, size));
     let hit = shown[0].intersection(shown[1]).centre();
     let cost = |place: &Bounds| {
-        let hidden: f64 = shown.iter().map(|bounds| place.intersection(*bounds).size().product() / bounds.size().product().max(1.0)).sum();
+        let hidden: f64 = shown
+            .iter()
+            .map(|bounds| {
+                place.intersection(*bounds).size().product() / bounds.size().product().max(1.0)
+            })
+            .sum();
         1e4 * hidden - (place.centre() - hit).norm()
     };
-    if let Some(place) = places.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b))) {
+    if let Some(place) = places
+        .into_iter()
+        .min_by(|a, b| cost(a).total_cmp(&cost(b)))
+    {
         drawing.fill(place.corners(), palette::BACKGROUND);
         space.put(drawing, place, &lines, None);
         drawing.stroke(place.corners(), true, 2.0, palette::RED);
@@ -46,16 +77,44 @@ pub fn draw(drawing: &mut Drawing, game: &Game, view: &View, space: &mut Space) 
 
 fn comparisons(game: &Game, stop: &Stop, boxes: [Bounds; 2], width: f64) -> Vec<Line> {
     let (sim, rule) = (&game.sim, &game.sim.scene.rules[stop.rule]);
-    let [a, b] = stop.pair.map(|id| fit(&sim.short_name(id), 16).into_owned());
-    let sign = if rule.edges == Edges::Strict { '<' } else { '≤' };
-    let edges = [(&a, "left", &b, "right"), (&b, "left", &a, "right"), (&a, "top", &b, "bottom"), (&b, "top", &a, "bottom")];
-    let sides = edges.map(|(low, low_edge, high, high_edge)| [format!("{low} {low_edge}"), format!("{high} {high_edge}")]);
+    let [a, b] = stop
+        .pair
+        .map(|id| fit(&sim.short_name(id), 16).into_owned());
+    let sign = if rule.edges == Edges::Strict {
+        '<'
+    } else {
+        '≤'
+    };
+    let edges = [
+        (&a, "left", &b, "right"),
+        (&b, "left", &a, "right"),
+        (&a, "top", &b, "bottom"),
+        (&b, "top", &a, "bottom"),
+    ];
+    let sides = edges.map(|(low, low_edge, high, high_edge)| {
+        [format!("{low} {low_edge}"), format!("{high} {high_edge}")]
+    });
     let widest = sides.iter().map(|[low, _]| columns(low)).max().unwrap_or(0);
-    let mut rows = vec![(format!("Step {}: {a} hit {b} ({})", stop.step, rule.test), palette::RED)];
-    for ([low_name, high_name], (low, high)) in sides.iter().zip(hit::comparisons(&boxes[0], &boxes[1])) {
-        let answer = if rule.edges.reaches(low, high) || rule.test == HitTest::Swept { "yes" } else { "no " };
+    let mut rows = vec![(
+        format!("Step {}: {a} hit {b} ({})", stop.step, rule.test),
+        palette::RED,
+    )];
+    for ([low_name, high_name], (low, high)) in
+        sides.iter().zip(hit::comparisons(&boxes[0], &boxes[1]))
+    {
+        let answer = if rule.edges.reaches(low, high) || rule.test == HitTest::Swept {
+            "yes"
+        } else {
+            "no "
+        };
         let (low, high) = (number(low), number(high));
-        rows.push((format!("{answer} {} {low:>7} {sign} {high:<7} {high_name}", pad(low_name, widest)), palette::BRIGHT));
+        rows.push((
+            format!(
+                "{answer} {} {low:>7} {sign} {high:<7} {high_name}",
+                pad(low_name, widest)
+            ),
+            palette::BRIGHT,
+        ));
     }
     let [first, second] = stop.pair.map(|id| hitbox(sim, id, rule.inset));
     let last = match rule.test {
@@ -63,13 +122,25 @@ fn comparisons(game: &Game, stop: &Stop, boxes: [Bounds; 2], width: f64) -> Vec<
         HitTest::Swept => "That was within the step, as they first met.".to_owned(),
         HitTest::Circle => {
             let (distance, reach) = hit::circle_gap(&first, &second);
-            format!("And for the circle: distance {} {sign} reach {}", number(distance), number(reach))
+            format!(
+                "And for the circle: distance {} {sign} reach {}",
+                number(distance),
+                number(reach)
+            )
         }
         HitTest::Pixel => "And two solid pixels meet.".to_owned(),
         HitTest::Contact => "What counted: the colliders touched.".to_owned(),
     };
     rows.push((last, palette::PLAIN));
-    let longest = rows.iter().map(|(text, _)| columns(text)).max().unwrap_or(1);
-    let size = ((width - 20.0) / longest as f64 / super::ADVANCE).floor().clamp(6.0, 13.0);
-    rows.into_iter().map(|(text, colour)| Line::new(text, size, colour)).collect()
+    let longest = rows
+        .iter()
+        .map(|(text, _)| columns(text))
+        .max()
+        .unwrap_or(1);
+    let size = ((width - 20.0) / longest as f64 / super::ADVANCE)
+        .floor()
+        .clamp(6.0, 13.0);
+    rows.into_iter()
+        .map(|(text, colour)| Line::new(text, size, colour))
+        .collect()
 }

@@ -95,7 +95,8 @@ pub fn merge(moves: impl IntoIterator<Item = Move>) -> Option<Vec<Move>> {
 }
 
 pub fn side_after<'a>(scene: &Scene, piece: Piece, moves: impl Iterator<Item = &'a Move>) -> Side {
-    let mut reaching: Vec<_> = moves.filter_map(|next| Some((next.reach(scene, piece)?, next)))
+    let mut reaching: Vec<_> = moves
+        .filter_map(|next| Some((next.reach(scene, piece)?, next)))
         .collect();
     reaching.sort_by_key(|(place, _)| std::cmp::Reverse(*place));
     let mut side = scene.side(piece);

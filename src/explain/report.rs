@@ -84,7 +84,9 @@ impl Pair<'_> {
     pub fn rule(&self) -> String {
         let engine = self.scene.engine();
         let rule = match engine.profile().masks {
-            _ if self.ray().is_some() && self.mask_counts() != [true; 2] => "only the ray's mask counts",
+            _ if self.ray().is_some() && self.mask_counts() != [true; 2] => {
+                "only the ray's mask counts"
+            }
             MaskRule::Both => "both must accept",
             MaskRule::Either => "one that accepts is enough",
             MaskRule::EachSide => "each that can react goes by its own mask",
@@ -92,7 +94,9 @@ impl Pair<'_> {
         let groups = match self.sides().map(|side| side.filter.group) {
             [0, 0] => String::new(),
             _ if !engine.has_groups() => " It has no groups.".to_owned(),
-            _ if self.ray().is_some() && !engine.profile().ray_has_group => " Groups do not apply to rays.".to_owned(),
+            _ if self.ray().is_some() && !engine.profile().ray_has_group => {
+                " Groups do not apply to rays.".to_owned()
+            }
             [a, b] if a != b => format!(" The groups, {a} and {b}, differ, so they do not count."),
             [group, _] => format!(" But first it asks the shared group, {group}."),
         };

@@ -60,6 +60,7 @@ pub struct Side {
 
 impl Side {
     /// A solid, dynamic shape: one for which only the filter matters.
+    #[cfg(test)]
     pub fn plain(filter: Filter) -> Self {
         Self {
             filter,

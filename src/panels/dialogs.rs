@@ -9,14 +9,27 @@ use crate::session::{Prompt, Request, Session};
 use crate::text::Tone;
 
 pub fn show(context: &Context, session: &mut Session, canvas: Rect, help: &mut bool) {
-    let floating = |title: &str| Window::new(title).collapsible(false).resizable(false).pivot(Align2::CENTER_CENTER).fixed_pos(canvas.center());
+    let floating = |title: &str| {
+        Window::new(title)
+            .collapsible(false)
+            .resizable(false)
+            .pivot(Align2::CENTER_CENTER)
+            .fixed_pos(canvas.center())
+    };
     if let Some(error) = &session.error {
         let mut open = true;
-        let text = RichText::new(error.to_string()).monospace().color(colour(Tone::Bad));
-        floating("The file has a mistake").open(&mut open).default_width(canvas.width() - 60.0).show(context, |ui| {
-            ui.label("This is the last good scene. Saving the file again replaces it.");
-            ScrollArea::vertical().max_height(canvas.height() - 120.0).show(ui, |ui| ui.label(text));
-        });
+        let text = RichText::new(error.to_string())
+            .monospace()
+            .color(colour(Tone::Bad));
+        floating("The file has a mistake")
+            .open(&mut open)
+            .default_width(canvas.width() - 60.0)
+            .show(context, |ui| {
+                ui.label("This is the last good scene. Saving the file again replaces it.");
+                ScrollArea::vertical()
+                    .max_height(canvas.height() - 120.0)
+                    .show(ui, |ui| ui.label(text));
+            });
         session.error.take_if(|_| !open);
     }
     floating("Keys").open(help).default_width(480.0).show(context, |ui| {
@@ -46,18 +59,36 @@ fn ask(ui: &mut Ui, session: &mut Session, prompt: &mut Prompt) -> bool {
     let name = session.document.saved.name.clone();
     let enter = ui.input(|input| input.key_pressed(Key::Enter));
     let (question, answers): (String, &[&str]) = match prompt {
-        Prompt::Unsaved { .. } => (format!("{name} has unsaved edits."), &["Save them", "Discard them", "Cancel"]),
+        Prompt::Unsaved { .. } => (
+            format!("{name} has unsaved edits."),
+            &["Save them", "Discard them", "Cancel"],
+        ),
         Prompt::SaveAs { .. } => ("Save as a new file:".to_owned(), &["Save here", "Cancel"]),
-        Prompt::Conflict(_) => (format!("{name} changed on disk, and you have unsaved edits here."), &["Keep my edits", "Load the file"]),
-        Prompt::Overwrite { .. } => (format!("{name} has changes on disk that are not shown here."), &["Save a copy", "Replace the file", "Cancel"]),
+        Prompt::Conflict(_) => (
+            format!("{name} changed on disk, and you have unsaved edits here."),
+            &["Keep my edits", "Load the file"],
+        ),
+        Prompt::Overwrite { .. } => (
+            format!("{name} has changes on disk that are not shown here."),
+            &["Save a copy", "Replace the file", "Cancel"],
+        ),
     };
     ui.label(toned(Tone::Strong, question));
     if let Prompt::SaveAs { name, problem, .. } = prompt {
-        ui.add(TextEdit::singleline(name).desired_width(f32::INFINITY)).request_focus();
-        problem.iter().for_each(|problem| _ = ui.label(toned(Tone::Bad, format!("{problem}. Choose another name."))));
+        ui.add(TextEdit::singleline(name).desired_width(f32::INFINITY))
+            .request_focus();
+        problem.iter().for_each(|problem| {
+            _ = ui.label(toned(Tone::Bad, format!("{problem}. Choose another name.")))
+        });
     }
     ui.add_space(6.0);
-    let clicked = ui.horizontal(|ui| (0..answers.len()).filter(|&at| ui.button(answers[at]).clicked()).last()).inner;
+    let clicked = ui
+        .horizontal(|ui| {
+            (0..answers.len())
+                .filter(|&at| ui.button(answers[at]).clicked())
+                .last()
+        })
+        .inner;
     // Enter takes the first answer, which is always the one that loses nothing.
     let Some(answer) = clicked.or(enter.then_some(0)) else {
         return false;
@@ -66,7 +97,11 @@ fn ask(ui: &mut Ui, session: &mut Session, prompt: &mut Prompt) -> bool {
         (Prompt::Unsaved { then }, 0) => session.save(Some(then)),
         (Prompt::Unsaved { then }, 1) => session.requests.push(Request::Leave(then)),
         (Prompt::SaveAs { name, then, .. }, 0) => {
-            session.requests.push(Request::Write { path: name.trim().into(), existing: Existing::Keep, then });
+            session.requests.push(Request::Write {
+                path: name.trim().into(),
+                existing: Existing::Keep,
+                then,
+            });
         }
         (Prompt::Conflict(file), 1) => session.load(file),
         (Prompt::Overwrite { then }, 0) => session.ask_for_name(then),

@@ -23,21 +23,28 @@ pub struct Options {
 pub fn show(ui: &mut Ui, session: &mut Session, options: &mut Options) {
     let scene = session.scene().clone();
     let (rows, mut edits) = (session.analysis.rows(), Vec::new());
-    let names: Vec<_> = session.selection.iter().filter_map(|name| scene.find(name)).collect();
+    let names: Vec<_> = session
+        .selection
+        .iter()
+        .filter_map(|name| scene.find(name))
+        .collect();
     let mut selection = None;
     match &names[..] {
         [one] => {
             let subject = scene.subject(one, rows);
             filter(ui, &scene, &subject, 0, options, &mut edits);
             ui.separator();
-            selection = company(ui, &scene, &subject, rows).map(|other| vec![one.name.clone(), other]);
+            selection =
+                company(ui, &scene, &subject, rows).map(|other| vec![one.name.clone(), other]);
         }
         [a, b] => {
             let pair = Pair::named(&scene, rows, a, b);
             explanation(ui, session, &pair, &mut edits);
             for (side, row) in pair.rows.iter().enumerate() {
                 ui.separator();
-                ui.push_id(side, |ui| filter(ui, &scene, row, side, options, &mut edits));
+                ui.push_id(side, |ui| {
+                    filter(ui, &scene, row, side, options, &mut edits)
+                });
             }
         }
         _ => {
@@ -45,8 +52,13 @@ pub fn show(ui: &mut Ui, session: &mut Session, options: &mut Options) {
             ui.label("Click a second one, or a red cross, to learn why they do or do not collide.");
             ui.add_space(4.0);
             let bodies = (0..scene.bodies.len()).map(|body| scene.body_name(body).into_owned());
-            let kinds = scene.kind_ids().map(|kind| scene.defs[kind].name.clone()).filter(|name| !scene.tables.contains_key(name));
-            let names = bodies.chain(scene.rays.iter().map(|ray| ray.name.clone())).chain(kinds);
+            let kinds = scene
+                .kind_ids()
+                .map(|kind| scene.defs[kind].name.clone())
+                .filter(|name| !scene.tables.contains_key(name));
+            let names = bodies
+                .chain(scene.rays.iter().map(|ray| ray.name.clone()))
+                .chain(kinds);
             ui.horizontal_wrapped(|ui| {
                 for name in names.take(MOST_LISTED) {
                     if ui.button(toned(Tone::Strong, fit(&name, 28))).clicked() {
@@ -57,7 +69,10 @@ pub fn show(ui: &mut Ui, session: &mut Session, options: &mut Options) {
         }
     }
     let deletable = session.deletable().filter(|_| names.len() == 1);
-    if deletable.is_some_and(|def| ui.button(format!("Delete {}", fit(&scene.defs[def].name, 24))).clicked()) {
+    if deletable.is_some_and(|def| {
+        ui.button(format!("Delete {}", fit(&scene.defs[def].name, 24)))
+            .clicked()
+    }) {
         session.delete();
     }
     if !edits.is_empty() {
@@ -75,12 +90,19 @@ fn explanation(ui: &mut Ui, session: &Session, pair: &Pair, edits: &mut Vec<Edit
     pair.sums(&mut sums);
     columns(ui, &sums);
     ui.label(toned(Tone::Faint, pair.rule()));
-    for (blocker, reason) in pair.reasons().into_iter().filter(|_| pair.ruling.blockers().len() > 1) {
+    for (blocker, reason) in pair
+        .reasons()
+        .into_iter()
+        .filter(|_| pair.ruling.blockers().len() > 1)
+    {
         ui.label(toned(Tone::Bad, format!("{blocker}: {reason}")));
     }
     ui.add_space(4.0);
     for fix in session.analysis.fixes(pair).iter() {
-        if ui.add(Button::new(toned(Tone::Good, fix.summary(pair.scene))).wrap()).clicked() {
+        if ui
+            .add(Button::new(toned(Tone::Good, fix.summary(pair.scene))).wrap())
+            .clicked()
+        {
             edits.extend(fix.edits.iter().cloned());
         }
         ui.label(toned(Tone::Faint, fix.consequences()).small());
@@ -95,8 +117,15 @@ fn company(ui: &mut Ui, scene: &Scene, subject: &Row, rows: &[Row]) -> Option<St
     let mut clicked = None;
     for pair in with_everything(scene, subject, &rows[..rows.len().min(MOST_LISTED)]) {
         let (verdict, other) = (pair.ruling.verdict, &pair.rows[1]);
-        let label = toned(verdict.tone(), format!("{verdict}: {}", fit(&other.unit.name, 28)));
-        if ui.button(label).on_hover_text("Explain, with fixes").clicked() {
+        let label = toned(
+            verdict.tone(),
+            format!("{verdict}: {}", fit(&other.unit.name, 28)),
+        );
+        if ui
+            .button(label)
+            .on_hover_text("Explain, with fixes")
+            .clicked()
+        {
             clicked = Some(scene.row_name(other));
         }
         if !pair.ruling.meets() {
@@ -107,67 +136,115 @@ fn company(ui: &mut Ui, scene: &Scene, subject: &Row, rows: &[Row]) -> Option<St
     clicked
 }
 
-fn filter(ui: &mut Ui, scene: &Scene, row: &Row, side: usize, options: &mut Options, edits: &mut Vec<Edit>) {
+fn filter(
+    ui: &mut Ui,
+    scene: &Scene,
+    row: &Row,
+    side: usize,
+    options: &mut Options,
+    edits: &mut Vec<Edit>,
+) {
     let (name, pieces) = (&row.unit.name, &row.unit.pieces);
     ui.label(toned(Tone::Strong, name).heading());
     if pieces.len() > 1 {
         ui.horizontal_wrapped(|ui| {
             for (at, &piece) in pieces.iter().enumerate().take(MOST_LISTED) {
-                ui.selectable_value(&mut options.shapes[side], at, toned(Tone::Strong, fit(&scene.piece_name(piece), 28)));
+                ui.selectable_value(
+                    &mut options.shapes[side],
+                    at,
+                    toned(Tone::Strong, fit(&scene.piece_name(piece), 28)),
+                );
             }
         });
     }
     let piece = pieces[options.shapes[side].min(pieces.len() - 1)];
     let only_this = options.only_this;
     let owner = |key: Key| {
-        let (owners, written) = (scene.owners(piece, key), scene.origin(piece, key).map(|origin| origin.owner));
-        let kind = row.kind.map(Owner::Def).filter(|kind| owners.contains(kind));
+        let (owners, written) = (
+            scene.owners(piece, key),
+            scene.origin(piece, key).map(|origin| origin.owner),
+        );
+        let kind = row
+            .kind
+            .map(Owner::Def)
+            .filter(|kind| owners.contains(kind));
         written.filter(|_| !only_this).or(kind).unwrap_or(owners[0])
     };
     for key in [Key::Category, Key::Mask] {
         let toggled = toggles(ui, scene, name, piece, key, options.all_bits);
-        edits.extend(toggled.map(|value| scene.set_bits(owner(key), key, scene.bits(piece), value)));
+        edits
+            .extend(toggled.map(|value| scene.set_bits(owner(key), key, scene.bits(piece), value)));
     }
     let now = scene.side(piece);
     ui.horizontal_wrapped(|ui| {
         let mut group = now.filter.group;
         if scene.engine().has_groups() {
             ui.label("group");
-            group -= i64::from(named(ui.small_button("-"), format!("{name} lower group")).clicked());
-            ui.add(DragValue::new(&mut group).speed(0.05).update_while_editing(false));
-            group += i64::from(named(ui.small_button("+"), format!("{name} higher group")).clicked());
+            group -=
+                i64::from(named(ui.small_button("-"), format!("{name} lower group")).clicked());
+            ui.add(
+                DragValue::new(&mut group)
+                    .speed(0.05)
+                    .update_while_editing(false),
+            );
+            group +=
+                i64::from(named(ui.small_button("+"), format!("{name} higher group")).clicked());
         }
         // The widget holds an f64, which must not round a huge group behind the user's back.
         if group as f64 != now.filter.group as f64 {
             edits.push(Edit::set(owner(Key::Group), "group", group));
         }
         let mut sensor = now.is_sensor();
-        if piece.def().is_some() && named(ui.checkbox(&mut sensor, "sensor"), format!("{name} sensor")).changed() {
+        if piece.def().is_some()
+            && named(ui.checkbox(&mut sensor, "sensor"), format!("{name} sensor")).changed()
+        {
             edits.push(Edit::set(owner(Key::Sensor), "sensor", sensor));
         }
         ui.checkbox(&mut options.all_bits, "all bits");
     });
     ui.horizontal_wrapped(|ui| {
         for &each in BodyType::ALL.iter().filter(|_| piece.def().is_some()) {
-            if named(ui.radio(each == now.body_type, each.word()), format!("{name} {each}")).clicked() {
+            if named(
+                ui.radio(each == now.body_type, each.word()),
+                format!("{name} {each}"),
+            )
+            .clicked()
+            {
                 edits.push(Edit::set(owner(Key::Type), "type", quoted(each.word())));
             }
         }
     });
-    let inherits = |&key: &Key| scene.origin(piece, key).is_some_and(|origin| origin.owner.def() != piece.def());
+    let inherits = |&key: &Key| {
+        scene
+            .origin(piece, key)
+            .is_some_and(|origin| origin.owner.def() != piece.def())
+    };
     if row.kind.is_none() && Key::ALL.iter().any(inherits) {
-        ui.checkbox(&mut options.only_this, "Change only this body, not its kind");
+        ui.checkbox(
+            &mut options.only_this,
+            "Change only this body, not its kind",
+        );
     }
 }
 
 /// A row of checkboxes, one for each bit. Returns the new value if one was clicked.
-fn toggles(ui: &mut Ui, scene: &Scene, name: &str, piece: Piece, key: Key, all_bits: bool) -> Option<u64> {
+fn toggles(
+    ui: &mut Ui,
+    scene: &Scene,
+    name: &str,
+    piece: Piece,
+    key: Key,
+    all_bits: bool,
+) -> Option<u64> {
     let (bits, words, digits) = (scene.bits(piece), &scene.vocabulary, scene.digits());
     let (value, meaning) = match key {
         Key::Category => (bits.category.value, "what it is"),
         _ => (bits.mask.value, "what it accepts"),
     };
-    let source = match scene.origin(piece, key).and_then(|origin| origin.owner.def().filter(|&def| Some(def) != piece.def())) {
+    let source = match scene
+        .origin(piece, key)
+        .and_then(|origin| origin.owner.def().filter(|&def| Some(def) != piece.def()))
+    {
         Some(kind) => format!(", from {}", scene.defs[kind].name),
         None if scene.origin(piece, key).is_none() => ", by default".to_owned(),
         None => String::new(),
@@ -175,7 +252,12 @@ fn toggles(ui: &mut Ui, scene: &Scene, name: &str, piece: Piece, key: Key, all_b
     ui.label(toned(Tone::Faint, format!("{key}: {meaning}{source}")));
     // The bits in use, and the lowest free one, to try something with.
     let used = scene.used_bits() | words.names.iter().fold(0, |all, (_, bits)| all | bits);
-    let shown = scene.engine().all_bits() & if all_bits { u64::MAX } else { used | used.wrapping_add(1) };
+    let shown = scene.engine().all_bits()
+        & if all_bits {
+            u64::MAX
+        } else {
+            used | used.wrapping_add(1)
+        };
     let mut toggled = None;
     ui.horizontal_wrapped(|ui| {
         for bit in each_bit(shown) {
@@ -184,8 +266,25 @@ fn toggles(ui: &mut Ui, scene: &Scene, name: &str, piece: Piece, key: Key, all_b
                 None if digits <= 6 && bit <= 1 << digits => format!("{bit:0digits$b}"),
                 None => format!("layer {}", bit.ilog2() + 1),
             };
+            // A bit with no name is known by the first thing that is in it alone.
+            let holder = scene.defs.iter().find(|def| {
+                def.shapes
+                    .iter()
+                    .any(|shape| shape.bits.category.value == bit)
+            });
+            let holder = holder
+                .filter(|_| words.name_of(bit).is_none())
+                .map(|def| format!(" ({})", fit(&def.name, 12)));
             let mut set = value & bit != 0;
-            let checkbox = ui.checkbox(&mut set, toned(Tone::Strong, &label)).on_hover_text(format!("layer {}, {bit:#X}", bit.ilog2() + 1));
+            let checkbox = ui
+                .checkbox(
+                    &mut set,
+                    toned(
+                        Tone::Strong,
+                        format!("{label}{}", holder.unwrap_or_default()),
+                    ),
+                )
+                .on_hover_text(format!("layer {}, {bit:#X}", bit.ilog2() + 1));
             if named(checkbox, format!("{name} {key} {label}")).changed() {
                 toggled = Some(value ^ bit);
             }

@@ -7,9 +7,15 @@ use crate::session::{Leave, Session};
 use crate::text::Word;
 
 pub const HELP: &[(&str, &str)] = &[
-    ("Click", "inspect a body; again for the one beneath; a second body or a marker says why"),
+    (
+        "Click",
+        "inspect a body; again for the one beneath; a second body or a marker says why",
+    ),
     ("Drag", "throw a body, or pan from empty space"),
-    ("Wheel, F", "zoom; fit the bodies, or go back to the scene's view"),
+    (
+        "Wheel, F",
+        "zoom; fit the bodies, or go back to the scene's view",
+    ),
     ("Space, P", "pause and go on"),
     (". and ,", "one step forwards or back"),
     ("R, S", "restart; slow motion"),
@@ -30,11 +36,25 @@ pub fn handle(context: &Context, session: &mut Session, help: &mut bool) {
     if session.prompt.is_some() || context.wants_keyboard_input() {
         return;
     }
-    let (events, down, clicking) = context.input(|input| (input.events.clone(), input.keys_down.clone(), input.pointer.primary_down()));
-    session.hold(|name| down.iter().any(|&key| scene_name(key) == name) || (name == "click" && clicking));
+    let (events, down, clicking) = context.input(|input| {
+        (
+            input.events.clone(),
+            input.keys_down.clone(),
+            input.pointer.primary_down(),
+        )
+    });
+    session.hold(|name| {
+        down.iter().any(|&key| scene_name(key) == name) || (name == "click" && clicking)
+    });
     for event in events {
         let (key, repeat, modifiers) = match event {
-            Event::Key { key, pressed: true, repeat, modifiers, .. } => (key, repeat, modifiers),
+            Event::Key {
+                key,
+                pressed: true,
+                repeat,
+                modifiers,
+                ..
+            } => (key, repeat, modifiers),
             Event::Text(text) if text == "?" => (Key::Questionmark, false, Default::default()),
             _ => continue,
         };
@@ -56,7 +76,10 @@ pub fn handle(context: &Context, session: &mut Session, help: &mut bool) {
             (_, Key::B | Key::ArrowLeft | Key::PageUp) => session.turn(-1),
             (_, Key::F) => session.fit(),
             (_, Key::H) => session.view.hitboxes ^= true,
-            (_, Key::L) => session.view.labels = LabelStyle::ALL[(session.view.labels as usize + 1) % LabelStyle::ALL.len()],
+            (_, Key::L) => {
+                session.view.labels =
+                    LabelStyle::ALL[(session.view.labels as usize + 1) % LabelStyle::ALL.len()]
+            }
             (_, Key::Delete) => session.delete(),
             (_, Key::Questionmark) => *help ^= true,
             (_, Key::Escape) if *help => *help = false,

@@ -16,43 +16,80 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         let is_pair = |change: &Difference| matches!(change, Difference::Verdict { names, .. } if *names == [a, b] || *names == [b, a]);
         analysis.changes.iter().any(is_pair)
     };
-    let mut chosen = None;
+    let mut pointed = None;
     let table = |ui: &mut Ui| {
         ui.label("");
-        (1..=rows.len()).for_each(|number| _ = ui.label(toned(Tone::Faint, format!("{number:2}")).monospace()));
+        (1..=rows.len())
+            .for_each(|number| _ = ui.label(toned(Tone::Faint, format!("{number:2}")).monospace()));
         ui.end_row();
         for (number, row) in (1..).zip(rows) {
-            ui.label(toned(Tone::Plain, format!("{number} {}", fit(&row.unit.name, 14))));
+            ui.label(toned(
+                Tone::Plain,
+                format!("{number} {}", fit(&row.unit.name, 14)),
+            ));
             for other in rows {
-                let (ruling, [a, b]) = (scene.row_ruling(row, other), [&row.unit.name, &other.unit.name]);
-                let tone = if ruling.meets() { ruling.verdict.tone() } else { Tone::Faint };
-                let outline = if changed(a, b) { Stroke::new(2.0, colour(Tone::Notice)) } else { Stroke::NONE };
-                let cell = Button::new(toned(tone, ruling.symbol().to_string()).monospace()).min_size(vec2(20.0, 20.0)).stroke(outline);
+                let (ruling, [a, b]) = (
+                    scene.row_ruling(row, other),
+                    [&row.unit.name, &other.unit.name],
+                );
+                let tone = if ruling.meets() {
+                    ruling.verdict.tone()
+                } else {
+                    Tone::Faint
+                };
+                let outline = if changed(a, b) {
+                    Stroke::new(2.0, colour(Tone::Notice))
+                } else {
+                    Stroke::NONE
+                };
+                let cell = Button::new(toned(tone, ruling.symbol().to_string()).monospace())
+                    .min_size(vec2(20.0, 20.0))
+                    .stroke(outline);
                 let cell = named(ui.add(cell), format!("{a} with {b}: {}", ruling.verdict));
-                if !cell.hovered() && !cell.clicked() {
-                    continue;
+                if cell.hovered() || cell.clicked() {
+                    pointed = Some((
+                        Pair::new(&scene, row.clone(), other.clone()),
+                        cell.clicked(),
+                    ));
                 }
-                let pair = Pair::new(&scene, row.clone(), other.clone());
-                let fix = analysis.fixes(&pair).first().cloned();
-                chosen = fix.clone().filter(|_| cell.clicked()).or(chosen.take());
-                cell.on_hover_ui(|ui| {
-                    ui.set_max_width(320.0);
-                    ui.label(toned(Tone::Strong, pair.headline()));
-                    if let Some(fix) = &fix {
-                        ui.label(toned(Tone::Good, format!("Click for {}", fix.summary(&scene))));
-                        ui.label(toned(Tone::Plain, format!("That {}.", fix.consequences())));
-                    }
-                });
             }
             ui.end_row();
         }
     };
-    ScrollArea::horizontal().show(ui, |ui| Grid::new("matrix").spacing([2.0, 2.0]).min_col_width(20.0).show(ui, table));
-    ui.label(toned(Tone::Faint, "# collide,  s sense,  . pass,  < or ^ one-way, pointing at the one affected. Click a cell to flip it.").small());
+    // The preview goes below, where it hides no cell, so the table leaves it room.
+    let area = ScrollArea::both().max_height(ui.available_height() * 0.6);
+    area.show(ui, |ui| {
+        Grid::new("matrix")
+            .spacing([2.0, 2.0])
+            .min_col_width(20.0)
+            .show(ui, table)
+    });
+    ui.label(
+        toned(
+            Tone::Faint,
+            "# collide,  s sense,  . pass,  < or ^ one-way, pointing at the one affected",
+        )
+        .small(),
+    );
     if rows.len() < analysis.rows().len() {
-        ui.label(format!("These are the first {MOST_ROWS} rows; `maskbox matrix` prints all {}.", analysis.rows().len()));
+        ui.label(format!(
+            "These are the first {MOST_ROWS} rows; `maskbox matrix` prints all {}.",
+            analysis.rows().len()
+        ));
     }
-    if let Some(fix) = chosen {
-        session.edit(&fix.edits);
+    let Some((pair, clicked)) = pointed else {
+        ui.label("Point at a cell to see what flipping it takes. Click to flip it.");
+        return;
+    };
+    ui.label(toned(Tone::Strong, pair.headline()));
+    if let Some(fix) = analysis.fixes(&pair).first() {
+        ui.label(toned(
+            Tone::Good,
+            format!("Click for {}", fix.summary(&scene)),
+        ));
+        ui.label(toned(Tone::Plain, format!("That {}.", fix.consequences())));
+        if clicked {
+            session.edit(&fix.edits);
+        }
     }
 }

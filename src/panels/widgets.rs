@@ -34,7 +34,8 @@ pub fn columns(ui: &mut Ui, page: &Page) {
     for (at, line) in page.0.iter().enumerate() {
         let format = |tone| TextFormat::simple(FontId::monospace(11.0), colour(tone));
         job.append(if at == 0 { "" } else { "\n" }, 0.0, format(Tone::Plain));
-        line.iter().for_each(|(tone, text)| job.append(text, 0.0, format(*tone)));
+        line.iter()
+            .for_each(|(tone, text)| job.append(text, 0.0, format(*tone)));
     }
     egui::ScrollArea::horizontal().show(ui, |ui| ui.add(egui::Label::new(job).extend()));
 }

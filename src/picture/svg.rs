@@ -14,27 +14,54 @@ pub fn svg(drawing: &Drawing) -> String {
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Hack, 'DejaVu Sans Mono', Menlo, Consolas, monospace">"#
         ),
-        format!(r#"<rect width="{width}" height="{height}" {}/>"#, paint("fill", palette::BACKGROUND)),
+        format!(
+            r#"<rect width="{width}" height="{height}" {}/>"#,
+            paint("fill", palette::BACKGROUND)
+        ),
     ];
     let mut sprites: Vec<&Arc<Sprite>> = Vec::new();
     for mark in &drawing.marks {
         let line = match mark {
-            Mark::Fill { points, colour } => format!(r#"<polygon points="{}" {}/>"#, list(points), paint("fill", *colour)),
-            Mark::Line { points, closed, width, colour } => format!(
+            Mark::Fill { points, colour } => format!(
+                r#"<polygon points="{}" {}/>"#,
+                list(points),
+                paint("fill", *colour)
+            ),
+            Mark::Line {
+                points,
+                closed,
+                width,
+                colour,
+            } => format!(
                 r#"<{} points="{}" fill="none" {} stroke-width="{width}"/>"#,
                 if *closed { "polygon" } else { "polyline" },
                 list(points),
                 paint("stroke", *colour),
             ),
-            Mark::Image { sprite, corners: [origin, right, _, below], opacity } => {
-                let id = sprites.iter().position(|known| Arc::ptr_eq(known, sprite)).unwrap_or(sprites.len());
+            Mark::Image {
+                sprite,
+                corners: [origin, right, _, below],
+                opacity,
+            } => {
+                let id = sprites
+                    .iter()
+                    .position(|known| Arc::ptr_eq(known, sprite))
+                    .unwrap_or(sprites.len());
                 if id == sprites.len() {
                     sprites.push(sprite);
                     lines.push(define(sprite, id));
                 }
-                let (across, down) = ((right - origin) / sprite.width as f64, (below - origin) / sprite.height as f64);
-                let matrix = [across.x, across.y, down.x, down.y, origin.x, origin.y].map(|value| format!("{value:.4}"));
-                format!(r##"<use href="#sprite{id}" transform="matrix({})" opacity="{}"/>"##, matrix.join(" "), fraction(*opacity))
+                let (across, down) = (
+                    (right - origin) / sprite.width as f64,
+                    (below - origin) / sprite.height as f64,
+                );
+                let matrix = [across.x, across.y, down.x, down.y, origin.x, origin.y]
+                    .map(|value| format!("{value:.4}"));
+                format!(
+                    r##"<use href="#sprite{id}" transform="matrix({})" opacity="{}"/>"##,
+                    matrix.join(" "),
+                    fraction(*opacity)
+                )
             }
         };
         lines.push(line);
@@ -46,7 +73,10 @@ pub fn svg(drawing: &Drawing) -> String {
             (text.at.y + text.size * BASELINE).round(),
             text.size,
             paint("fill", text.colour),
-            text.text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"),
+            text.text
+                .replace('&', "&amp;")
+                .replace('<', "&lt;")
+                .replace('>', "&gt;"),
         ));
     }
     lines.join("\n") + "\n</svg>\n"
@@ -57,12 +87,19 @@ fn fraction(alpha: u8) -> String {
 }
 
 fn paint(what: &str, [red, green, blue, alpha]: Colour) -> String {
-    let opacity = if alpha == 255 { String::new() } else { format!(r#" {what}-opacity="{}""#, fraction(alpha)) };
+    let opacity = if alpha == 255 {
+        String::new()
+    } else {
+        format!(r#" {what}-opacity="{}""#, fraction(alpha))
+    };
     format!(r##"{what}="#{red:02x}{green:02x}{blue:02x}"{opacity}"##)
 }
 
 fn list(points: &[Point]) -> String {
-    let each: Vec<String> = points.iter().map(|point| format!("{},{}", number(point.x), number(point.y))).collect();
+    let each: Vec<String> = points
+        .iter()
+        .map(|point| format!("{},{}", number(point.x), number(point.y)))
+        .collect();
     each.join(" ")
 }
 
@@ -70,7 +107,9 @@ fn define(sprite: &Sprite, id: usize) -> String {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, sprite.width as u32, sprite.height as u32);
     encoder.set_color(png::ColorType::Rgba);
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(sprite.pixels.as_flattened()));
+    let written = encoder
+        .write_header()
+        .and_then(|mut writer| writer.write_image_data(sprite.pixels.as_flattened()));
     written.expect("a sprite has a size, and memory takes any write");
     format!(
         r#"<defs><image id="sprite{id}" width="{}" height="{}" image-rendering="optimizeSpeed" style="image-rendering:pixelated" href="data:image/png;base64,{}"/></defs>"#,

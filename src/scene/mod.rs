@@ -21,7 +21,7 @@ pub use rows::Row;
 
 use crate::diagnostic::{Diagnostic, Error, Source};
 use crate::filter::{Engine, Vocabulary};
-use crate::geometry::{Bounds, Point, Vector};
+use crate::geometry::{Bounds, Point, Vector, pose};
 use crate::text::words;
 
 /// The length of a step, in seconds.
@@ -163,6 +163,28 @@ impl Scene {
             || self.inputs.iter().any(|input| input.spawn == Some(kind))
     }
 
+    /// For a scene of only kinds: one of each, in a grid, to float and be dragged about.
+    pub fn samples(&self) -> Vec<Body> {
+        if !self.bodies.is_empty() || !self.spawners.is_empty() {
+            return Vec::new();
+        }
+        let (size, count) = (self.world.size, self.kinds.len() as f64);
+        let columns = (count * size.x / size.y).sqrt().ceil().min(count);
+        let extent = |def: &Def| def.bounds(&pose(Point::origin(), def.motion.angle));
+        let share = Vector::new(size.x / columns, size.y / (count / columns).ceil());
+        let cell = self.defs.iter().fold(share, |cell, def| {
+            cell.sup(&extent(def).size().add_scalar(20.0))
+        });
+        let sample = |def: DefId| {
+            let place =
+                Vector::new(def as f64 % columns, (def as f64 / columns).floor()).add_scalar(0.5);
+            let position =
+                (place.component_mul(&cell) - extent(&self.defs[def]).centre().coords).into();
+            Body { def, position }
+        };
+        self.kind_ids().map(sample).collect()
+    }
+
     /// The category and mask of every shape and ray.
     pub fn all_bits(&self) -> impl Iterator<Item = &Bits> {
         let shapes = self.defs.iter().flat_map(|def| &def.shapes);
@@ -178,25 +200,50 @@ impl Scene {
             _ if self.vocabulary.is_mostly_set(bits) => bits.min(self.engine().all_bits() & !bits),
             _ => bits,
         };
-        let changes = self.changes.iter().flat_map(|change| [change.category, change.mask]);
-        let values = self.all_bits().flat_map(|bits| [bits.category.value, bits.mask.value]);
-        values.chain(changes.flatten()).fold(1, |used, bits| used | telling(bits))
+        let changes = self
+            .changes
+            .iter()
+            .flat_map(|change| [change.category, change.mask]);
+        let values = self
+            .all_bits()
+            .flat_map(|bits| [bits.category.value, bits.mask.value]);
+        values
+            .chain(changes.flatten())
+            .fold(1, |used, bits| used | telling(bits))
     }
 
     /// How many binary digits a label needs: the used bits, or as many as the author wrote.
     pub fn digits(&self) -> usize {
-        let settings = self.all_bits().flat_map(|bits| [&bits.category, &bits.mask]);
+        let settings = self
+            .all_bits()
+            .flat_map(|bits| [&bits.category, &bits.mask]);
         let written = settings.filter_map(|bits| bits.origin?.spelling.notation.binary_digits());
-        let written = written.max().unwrap_or(0).min(self.engine().width() as usize);
+        let written = written
+            .max()
+            .unwrap_or(0)
+            .min(self.engine().width() as usize);
         written.max(self.used_bits().ilog2() as usize + 1)
     }
 
     /// Everything of the author's that a picture or a panel may show.
     pub fn texts(&self) -> impl Iterator<Item = &String> {
-        let defs = self.defs.iter().flat_map(|def| def.shapes.iter().map(|shape| &shape.name).chain([&def.name]));
-        let others = self.rays.iter().map(|ray| &ray.name).chain(self.joints.iter().map(|joint| &joint.name));
+        let defs = self.defs.iter().flat_map(|def| {
+            def.shapes
+                .iter()
+                .map(|shape| &shape.name)
+                .chain([&def.name])
+        });
+        let others = self
+            .rays
+            .iter()
+            .map(|ray| &ray.name)
+            .chain(self.joints.iter().map(|joint| &joint.name));
         let categories = self.vocabulary.names.iter().map(|(name, _)| name);
-        [&self.title, &self.about, &self.source.name].into_iter().chain(defs).chain(others).chain(categories)
+        [&self.title, &self.about, &self.source.name]
+            .into_iter()
+            .chain(defs)
+            .chain(others)
+            .chain(categories)
     }
 
     pub fn error(&self, problem: Diagnostic) -> Error {

@@ -71,8 +71,12 @@ impl Scene {
         let alike = parts.iter().filter(|part| filters(part) == own_filters);
         let typical =
             alike.min_by_key(|part| (part.sides != own.sides, self.restates_filter(&part.unit)));
-        let adds_nothing = |part: &&Row| part.sides == own.sides && self.restates_filter(&part.unit);
-        let mut row = typical.filter(|part| !adds_nothing(part)).unwrap_or(&own).clone();
+        let adds_nothing =
+            |part: &&Row| part.sides == own.sides && self.restates_filter(&part.unit);
+        let mut row = typical
+            .filter(|part| !adds_nothing(part))
+            .unwrap_or(&own)
+            .clone();
         row.members.clear();
         for part in parts {
             match part.sides == row.sides {
@@ -93,6 +97,17 @@ impl Scene {
             [Key::Category, Key::Mask, Key::Group].map(|key| self.origin(unit.pieces[0], key));
         let mut tables = origins.into_iter().filter_map(|origin| origin?.owner.def());
         tables.any(|def| !self.defs[def].is_kind())
+    }
+
+    /// The parts of a table that belong in `row`.
+    pub fn parts_in(&self, row: &Row, def: DefId) -> impl Iterator<Item = Unit> {
+        let belongs = |(kind, part): &(Option<DefId>, Unit)| {
+            row.kind.is_none_or(|own| *kind == Some(own)) && self.sides(part) == row.sides
+        };
+        self.parts(def)
+            .into_iter()
+            .filter(belongs)
+            .map(|(_, part)| part)
     }
 
     /// A name that selects the row, or at least a member of it.

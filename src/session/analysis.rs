@@ -35,7 +35,10 @@ impl Analysis {
     pub fn after_edit(&self, scene: &Arc<Scene>) -> Self {
         let mut next = Self::new(scene);
         if self.rows().len().max(next.rows().len()) <= MOST_COMPARED_ROWS {
-            let [before, after] = [self, &next].map(|it| Matrix { scene: &it.scene, rows: it.rows().to_vec() });
+            let [before, after] = [self, &next].map(|it| Matrix {
+                scene: &it.scene,
+                rows: it.rows().to_vec(),
+            });
             next.changes = before.differences(&after);
         }
         next
@@ -50,7 +53,14 @@ impl Analysis {
     }
 
     pub fn fixes(&self, pair: &Pair) -> Rc<[Fix]> {
-        let key = pair.rows.each_ref().map(|row| (row.unit.name.clone(), row.kind));
-        self.fixes.borrow_mut().entry(key).or_insert_with(|| pair.fixes(self.rows()).into()).clone()
+        let key = pair
+            .rows
+            .each_ref()
+            .map(|row| (row.unit.name.clone(), row.kind));
+        self.fixes
+            .borrow_mut()
+            .entry(key)
+            .or_insert_with(|| pair.fixes(self.rows()).into())
+            .clone()
     }
 }

@@ -32,7 +32,14 @@ pub struct Document {
 impl Document {
     pub fn new(saved: SceneText, engine: Option<Engine>) -> Result<Self, Error> {
         let scene = Arc::new(saved.read(engine)?);
-        Ok(Self { saved, scene, engine, on_disk: None, past: Vec::new(), future: Vec::new() })
+        Ok(Self {
+            saved,
+            scene,
+            engine,
+            on_disk: None,
+            past: Vec::new(),
+            future: Vec::new(),
+        })
     }
 
     pub fn is_dirty(&self) -> bool {
@@ -40,11 +47,17 @@ impl Document {
     }
 
     pub fn version(&self) -> Version {
-        Version { text: self.scene.source.text.clone(), engine: self.engine }
+        Version {
+            text: self.scene.source.text.clone(),
+            engine: self.engine,
+        }
     }
 
     pub fn read(&self, version: &Version) -> Result<Arc<Scene>, Error> {
-        let text = SceneText { text: version.text.clone(), ..self.saved.clone() };
+        let text = SceneText {
+            text: version.text.clone(),
+            ..self.saved.clone()
+        };
         text.read(version.engine).map(Arc::new)
     }
 

@@ -24,7 +24,10 @@ impl Session {
     }
 
     fn try_edit(&mut self, edits: &[Edit], engine: Option<Engine>) -> Result<(), Error> {
-        let version = Version { text: scene_file::apply(self.scene(), edits)?, engine };
+        let version = Version {
+            text: scene_file::apply(self.scene(), edits)?,
+            engine,
+        };
         if version != self.document.version() {
             let old = self.adopt(&version)?;
             self.document.remember(old);
@@ -47,7 +50,9 @@ impl Session {
     }
 
     fn travel(&mut self, stacks: fn(&mut super::Document) -> [&mut Vec<Version>; 2]) {
-        let Some(version) = stacks(&mut self.document)[0].last().cloned() else { return };
+        let Some(version) = stacks(&mut self.document)[0].last().cloned() else {
+            return;
+        };
         match self.adopt(&version) {
             Ok(old) => {
                 let [from, to] = stacks(&mut self.document);
@@ -59,12 +64,20 @@ impl Session {
     }
 
     pub fn set_engine(&mut self, engine: Engine) {
-        let Err(error) = self.try_edit(&[Edit::set(Owner::Top, "engine", quoted(engine.word()))], None) else {
+        let Err(error) = self.try_edit(
+            &[Edit::set(Owner::Top, "engine", quoted(engine.word()))],
+            None,
+        ) else {
             return;
         };
         // The file would be wrong for that engine, but can still be looked at through its rule.
         match self.try_edit(&[], Some(engine)) {
-            Ok(()) => self.notice = Some((Tone::Notice, format!("Shown as {engine}, but not saved so: {}", error.summary()))),
+            Ok(()) => {
+                self.notice = Some((
+                    Tone::Notice,
+                    format!("Shown as {engine}, but not saved so: {}", error.summary()),
+                ))
+            }
             Err(_) => self.complain(&error),
         }
     }
@@ -73,12 +86,21 @@ impl Session {
     pub fn add_body(&mut self, kind: Option<DefId>, at: Point) {
         let scene = self.scene().clone();
         let stem = kind.map_or("box", |kind| &scene.defs[kind].name);
-        let name = (1..).map(|number| format!("{stem}-{number}")).find(|name| scene.find(name).is_none()).unwrap_or_default();
+        let name = (1..)
+            .map(|number| format!("{stem}-{number}"))
+            .find(|name| scene.find(name).is_none())
+            .unwrap_or_default();
         let mut keys = vec![("name", quoted(&name))];
         keys.extend(kind.map(|_| ("kind", quoted(stem))));
-        keys.push(("position", format!("[{}, {}]", at.x.round() as i64, at.y.round() as i64)));
+        keys.push((
+            "position",
+            format!("[{}, {}]", at.x.round() as i64, at.y.round() as i64),
+        ));
         // A kind need not have a shape.
-        if self.try_edit(&[Edit::AddBody(keys.clone())], self.document.engine).is_err() {
+        if self
+            .try_edit(&[Edit::AddBody(keys.clone())], self.document.engine)
+            .is_err()
+        {
             keys.push(("rect", "[40, 40]".to_owned()));
             self.edit(&[Edit::AddBody(keys)]);
         }

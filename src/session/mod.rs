@@ -84,7 +84,10 @@ impl Session {
         let mut session = Self {
             analysis: Analysis::new(&document.scene),
             timeline: Timeline::new(&game),
-            view: View { hitboxes: document.scene.world.hitboxes, ..View::default() },
+            view: View {
+                hitboxes: document.scene.world.hitboxes,
+                ..View::default()
+            },
             pace: Pace::Running,
             slow: false,
             selection: Vec::new(),
@@ -116,7 +119,12 @@ impl Session {
         match text.and_then(|text| Self::new(text, self.preferred_engine)) {
             Ok(mut next) => {
                 next.view.labels = self.view.labels;
-                *self = Self { entries: std::mem::take(&mut self.entries), entry, slow: self.slow, ..next };
+                *self = Self {
+                    entries: std::mem::take(&mut self.entries),
+                    entry,
+                    slow: self.slow,
+                    ..next
+                };
             }
             Err(error) => self.error = Some(error),
         }

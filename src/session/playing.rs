@@ -21,11 +21,16 @@ impl Session {
     pub(super) fn opening_pace(&self) -> Pace {
         let inputs = &self.scene().inputs;
         let needs_player = !inputs.is_empty() && inputs.iter().all(|input| input.press.is_empty());
-        if needs_player { Pace::Waiting } else { Pace::Running }
+        if needs_player {
+            Pace::Waiting
+        } else {
+            Pace::Running
+        }
     }
 
     pub fn is_moving(&self) -> bool {
-        self.pace == Pace::Running && (self.game.stopped.is_none() || self.since_stop < RESTART_GUARD)
+        self.pace == Pace::Running
+            && (self.game.stopped.is_none() || self.since_stop < RESTART_GUARD)
     }
 
     pub fn restart(&mut self) {
@@ -40,14 +45,26 @@ impl Session {
     }
 
     pub fn toggle_pause(&mut self) {
-        self.pace = if self.pace == Pace::Running { Pace::Paused } else { Pace::Running };
+        self.pace = if self.pace == Pace::Running {
+            Pace::Paused
+        } else {
+            Pace::Running
+        };
     }
 
     /// Lets `seconds` of real time go by.
     pub fn tick(&mut self, seconds: f64) {
-        self.since_stop = if self.game.stopped.is_some() { self.since_stop + seconds } else { 0.0 };
+        self.since_stop = if self.game.stopped.is_some() {
+            self.since_stop + seconds
+        } else {
+            0.0
+        };
         if self.pace == Pace::Running && self.prompt.is_none() {
-            let most = if self.game.sim.bodies.len() > 1000 { 1.0 } else { MOST_STEPS_A_FRAME };
+            let most = if self.game.sim.bodies.len() > 1000 {
+                1.0
+            } else {
+                MOST_STEPS_A_FRAME
+            };
             self.owed = (self.owed + seconds * if self.slow { SLOW } else { 1.0 }).min(most * STEP);
             // Frames are never exactly a step long; rounding keeps it to one step a frame.
             while self.owed > STEP / 2.0 {
@@ -55,11 +72,22 @@ impl Session {
                 self.step();
             }
         }
-        let keys = listed(self.scene().inputs.iter().flat_map(|input| &input.keys).take(4), "or");
+        let keys = listed(
+            self.scene()
+                .inputs
+                .iter()
+                .flat_map(|input| &input.keys)
+                .take(4),
+            "or",
+        );
         self.view.banner = match self.pace {
             Pace::Waiting => Some(format!("Press {keys} to start")),
-            _ if self.game.stopped.is_some() && !keys.is_empty() => Some(format!("Press {keys} to play again")),
-            _ if !Arc::ptr_eq(&self.game.sim.scene, self.scene()) => Some("Before the last edit".to_owned()),
+            _ if self.game.stopped.is_some() && !keys.is_empty() => {
+                Some(format!("Press {keys} to play again"))
+            }
+            _ if !Arc::ptr_eq(&self.game.sim.scene, self.scene()) => {
+                Some("Before the last edit".to_owned())
+            }
             _ => None,
         };
     }
@@ -67,12 +95,21 @@ impl Session {
     fn step(&mut self) {
         let mut inputs = std::mem::take(&mut self.pressed);
         inputs.extend(&self.held);
-        let pull = self.drag.filter(|(body, _)| self.game.sim.body_type(*body) == BodyType::Dynamic);
+        let pull = self
+            .drag
+            .filter(|(body, _)| self.game.sim.body_type(*body) == BodyType::Dynamic);
         if !inputs.is_empty() || pull.is_some() {
             self.branch();
         }
         let scene = self.game.sim.scene.clone();
-        self.timeline.advance(&mut self.game, Play { inputs, pull: pull.filter(|_| self.drag.is_some()), puts: Vec::new() });
+        self.timeline.advance(
+            &mut self.game,
+            Play {
+                inputs,
+                pull: pull.filter(|_| self.drag.is_some()),
+                puts: Vec::new(),
+            },
+        );
         if !Arc::ptr_eq(&scene, &self.game.sim.scene) {
             self.keep_selection();
         }
@@ -124,16 +161,27 @@ impl Session {
     /// Tells the session which keys are down.
     pub fn hold(&mut self, is_down: impl Fn(&str) -> bool) {
         let inputs = self.document.scene.inputs.iter().enumerate();
-        let held = inputs.filter(|(_, input)| input.hold && input.keys.iter().any(|key| is_down(key)));
+        let held =
+            inputs.filter(|(_, input)| input.hold && input.keys.iter().any(|key| is_down(key)));
         self.held = held.map(|(at, _)| at).collect();
     }
 
     /// Wants a body's centre at a point; `None` lets go, which throws it.
     pub fn drag(&mut self, drag: Option<(Slot, Point)>) {
-        let here = |(body, _): &(Slot, Point)| self.game.sim.bodies.get(*body).is_some_and(|live| !live.is_gone());
-        let drag = drag.filter(here).map(|(body, to)| (body, to.map(|at| at.clamp(-1e7, 1e7))));
+        let here = |(body, _): &(Slot, Point)| {
+            self.game
+                .sim
+                .bodies
+                .get(*body)
+                .is_some_and(|live| !live.is_gone())
+        };
+        let drag = drag
+            .filter(here)
+            .map(|(body, to)| (body, to.map(|at| at.clamp(-1e7, 1e7))));
         let moved = std::mem::replace(&mut self.drag, drag) != drag;
-        let Some((body, to)) = drag.filter(|_| moved) else { return };
+        let Some((body, to)) = drag.filter(|_| moved) else {
+            return;
+        };
         if !self.is_moving() || self.game.sim.body_type(body) != BodyType::Dynamic {
             self.branch();
             if self.drag.is_some() {

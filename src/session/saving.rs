@@ -17,17 +17,29 @@ pub enum Leave {
 /// A question for the user. `then` is where they were going when it came up.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Prompt {
-    Unsaved { then: Leave },
-    SaveAs { name: String, problem: Option<String>, then: Option<Leave> },
+    Unsaved {
+        then: Leave,
+    },
+    SaveAs {
+        name: String,
+        problem: Option<String>,
+        then: Option<Leave>,
+    },
     /// The file changed on disk while there were unsaved edits.
     Conflict(SceneText),
     /// Saving would replace changes on disk that were never loaded.
-    Overwrite { then: Option<Leave> },
+    Overwrite {
+        then: Option<Leave>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
-    Write { path: PathBuf, existing: Existing, then: Option<Leave> },
+    Write {
+        path: PathBuf,
+        existing: Existing,
+        then: Option<Leave>,
+    },
     Leave(Leave),
 }
 
@@ -51,7 +63,11 @@ impl Session {
     pub fn overwrite(&mut self, then: Option<Leave>) {
         match self.document.saved.path.clone() {
             None => self.ask_for_name(then),
-            Some(path) => self.requests.push(Request::Write { path, existing: Existing::Replace, then }),
+            Some(path) => self.requests.push(Request::Write {
+                path,
+                existing: Existing::Replace,
+                then,
+            }),
         }
     }
 
@@ -60,22 +76,38 @@ impl Session {
             Some(path) => format!("{}-copy.toml", path.with_extension("").display()),
             None => format!("{}.toml", self.document.saved.name.trim_matches(['<', '>'])),
         };
-        self.prompt = Some(Prompt::SaveAs { name, problem: None, then });
+        self.prompt = Some(Prompt::SaveAs {
+            name,
+            problem: None,
+            then,
+        });
     }
 
     pub fn has_seen(&self, file: &SceneText) -> bool {
-        file.text == *self.document.on_disk.as_ref().unwrap_or(&self.document.saved.text)
+        file.text
+            == *self
+                .document
+                .on_disk
+                .as_ref()
+                .unwrap_or(&self.document.saved.text)
     }
 
     pub fn bytes_to_save(&self) -> Vec<u8> {
-        self.document.saved.encoding.encode(&self.scene().source.text)
+        self.document
+            .saved
+            .encoding
+            .encode(&self.scene().source.text)
     }
 
     /// Hears how a `Request::Write` went.
     pub fn written(&mut self, path: PathBuf, then: Option<Leave>, result: Result<(), Diagnostic>) {
         let name = path.display().to_string();
         if let Err(problem) = result {
-            self.prompt = Some(Prompt::SaveAs { name, problem: Some(problem.message), then });
+            self.prompt = Some(Prompt::SaveAs {
+                name,
+                problem: Some(problem.message),
+                then,
+            });
             return;
         }
         if self.document.saved.path.as_ref() != Some(&path) {
@@ -84,8 +116,16 @@ impl Session {
             self.entries.push(Entry::File(path.clone()));
         }
         self.notice = Some((Tone::Good, format!("Saved {name}")));
-        let (text, encoding) = (self.scene().source.text.clone(), self.document.saved.encoding);
-        self.document.saved = SceneText { name, text, encoding, path: Some(path) };
+        let (text, encoding) = (
+            self.scene().source.text.clone(),
+            self.document.saved.encoding,
+        );
+        self.document.saved = SceneText {
+            name,
+            text,
+            encoding,
+            path: Some(path),
+        };
         (self.document.on_disk, self.error, self.prompt) = (None, None, None);
         self.requests.extend(then.map(Request::Leave));
     }
@@ -100,8 +140,13 @@ impl Session {
             return;
         }
         if now.text == self.document.saved.text {
-            (self.document.on_disk, self.error, self.document.saved.encoding) = (None, None, now.encoding);
-            self.prompt.take_if(|prompt| matches!(prompt, Prompt::Conflict(_)));
+            (
+                self.document.on_disk,
+                self.error,
+                self.document.saved.encoding,
+            ) = (None, None, now.encoding);
+            self.prompt
+                .take_if(|prompt| matches!(prompt, Prompt::Conflict(_)));
             if pictures {
                 self.replay(self.document.version());
             }
@@ -117,13 +162,19 @@ impl Session {
     /// Replays the scene from `file`. Undo brings back what was there before.
     pub fn load(&mut self, file: SceneText) {
         self.prompt = None;
-        if self.replay(Version { text: file.text.clone(), engine: self.document.engine }) {
+        if self.replay(Version {
+            text: file.text.clone(),
+            engine: self.document.engine,
+        }) {
             (self.document.saved, self.document.on_disk) = (file, None);
         }
     }
 
     fn replay(&mut self, version: Version) -> bool {
-        let scene = self.document.read(&version).and_then(|scene| crate::sim::check_crowding(&scene).map(|()| scene));
+        let scene = self
+            .document
+            .read(&version)
+            .and_then(|scene| crate::sim::check_crowding(&scene).map(|()| scene));
         let Ok(scene) = scene.map_err(|error| self.error = Some(error)) else {
             return false;
         };

@@ -53,7 +53,14 @@ impl Timeline {
 
     pub(super) fn within(game: &Game, budget: usize) -> Self {
         let (copies, plays, log) = Default::default();
-        let mut timeline = Self { copies, plays, log, end: game.sim.step, interval: FIRST_INTERVAL, budget };
+        let mut timeline = Self {
+            copies,
+            plays,
+            log,
+            end: game.sim.step,
+            interval: FIRST_INTERVAL,
+            budget,
+        };
         timeline.keep(game, true);
         timeline
     }
@@ -69,17 +76,37 @@ impl Timeline {
 
     /// The steps at which the scene was edited.
     pub fn edits(&self) -> impl Iterator<Item = u64> {
-        self.copies.iter().skip(1).filter(|(_, copy)| copy.pinned).map(|(step, _)| *step)
+        self.copies
+            .iter()
+            .skip(1)
+            .filter(|(_, copy)| copy.pinned)
+            .map(|(step, _)| *step)
     }
 
     fn keep(&mut self, game: &Game, pinned: bool) {
-        let bytes = game.sim.weight() + if pinned { 8 * game.sim.scene.source.text.len() } else { 0 };
-        self.copies.insert(game.sim.step, Copy { game: game.clone(), bytes, pinned });
-        while self.copies.len() > 1 && (self.bytes() > self.budget || self.end - self.start() > MOST_STEPS) {
+        let bytes = game.sim.weight()
+            + if pinned {
+                8 * game.sim.scene.source.text.len()
+            } else {
+                0
+            };
+        self.copies.insert(
+            game.sim.step,
+            Copy {
+                game: game.clone(),
+                bytes,
+                pinned,
+            },
+        );
+        while self.copies.len() > 1
+            && (self.bytes() > self.budget || self.end - self.start() > MOST_STEPS)
+        {
             let (start, sparser, count) = (self.start(), 2 * self.interval, self.copies.len());
             if self.bytes() > self.budget && sparser <= 16 * FIRST_INTERVAL {
                 self.interval = sparser;
-                self.copies.retain(|&step, copy| copy.pinned || step == start || step.is_multiple_of(sparser));
+                self.copies.retain(|&step, copy| {
+                    copy.pinned || step == start || step.is_multiple_of(sparser)
+                });
             }
             // Any sparser and scrubbing would crawl, so the oldest stretch goes instead.
             if self.copies.len() == count {
@@ -88,14 +115,16 @@ impl Timeline {
         }
         self.plays = self.plays.split_off(&self.start());
         let start = self.start();
-        self.log.drain(..self.log.partition_point(|entry| entry.step < start));
+        self.log
+            .drain(..self.log.partition_point(|entry| entry.step < start));
     }
 
     /// Forgets everything after `step`.
     pub fn cut(&mut self, step: u64) {
         self.copies.split_off(&(step + 1));
         self.plays.split_off(&(step + 1));
-        self.log.truncate(self.log.partition_point(|entry| entry.step <= step));
+        self.log
+            .truncate(self.log.partition_point(|entry| entry.step <= step));
         self.end = step;
     }
 
@@ -107,7 +136,11 @@ impl Timeline {
     }
 
     pub fn put(&mut self, game: &mut Game, body: Slot, to: Point) {
-        self.plays.entry(game.sim.step).or_default().puts.push((body, to));
+        self.plays
+            .entry(game.sim.step)
+            .or_default()
+            .puts
+            .push((body, to));
         game.sim.put(body, to);
     }
 
@@ -126,13 +159,19 @@ impl Timeline {
         self.replay(game);
         self.end = step;
         let sim = &game.sim;
-        self.log.extend(sim.events.iter().take(MOST_ENTRIES_A_STEP).map(|event| Entry {
-            step,
-            kind: event.kind,
-            text: sim.describe(event),
-            names: event.pair.map(|id| sim.known_as(id.body)),
-        }));
-        self.log.drain(..self.log.len().saturating_sub(MOST_ENTRIES));
+        self.log.extend(
+            sim.events
+                .iter()
+                .take(MOST_ENTRIES_A_STEP)
+                .map(|event| Entry {
+                    step,
+                    kind: event.kind,
+                    text: sim.describe(event),
+                    names: event.pair.map(|id| sim.known_as(id.body)),
+                }),
+        );
+        self.log
+            .drain(..self.log.len().saturating_sub(MOST_ENTRIES));
         if step.is_multiple_of(self.interval) {
             self.keep(game, false);
         }
@@ -148,9 +187,15 @@ impl Timeline {
 
     pub fn seek(&self, game: &mut Game, step: u64) {
         let step = step.clamp(self.start(), self.end);
-        let Some((&from, copy)) = self.copies.range(..=step).next_back() else { return };
+        let Some((&from, copy)) = self.copies.range(..=step).next_back() else {
+            return;
+        };
         let put = |game: &mut Game| {
-            let puts = self.plays.get(&game.sim.step).into_iter().flat_map(|play| &play.puts);
+            let puts = self
+                .plays
+                .get(&game.sim.step)
+                .into_iter()
+                .flat_map(|play| &play.puts);
             puts.for_each(|&(body, to)| game.sim.put(body, to));
         };
         if !(from..=step).contains(&game.sim.step) {

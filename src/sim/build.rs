@@ -44,42 +44,16 @@ impl Sim {
                 sim.home = sim.home.union(def.bounds(&sim.pose(id)));
             }
         }
-        if scene.bodies.is_empty() && scene.spawners.is_empty() {
-            sim.lay_out_samples();
+        for sample in scene.samples() {
+            let body = sim.add(sample.def, None, 0, sample.position);
+            sim.set_velocity(body, geometry::Vector::zeros());
+            sim.home = sim
+                .home
+                .union(scene.defs[sample.def].bounds(&sim.pose(body)));
+            sim.world.0.gravity = Vector::ZERO;
         }
         scene.joints.iter().for_each(|joint| sim.join(joint));
         sim
-    }
-
-    /// One of each kind, afloat in a grid, to be dragged into each other.
-    fn lay_out_samples(&mut self) {
-        let scene = self.scene.clone();
-        self.world.0.gravity = Vector::ZERO;
-        let size = scene.world.size;
-        let columns = (scene.kinds.len() as f64 * size.x / size.y)
-            .sqrt()
-            .ceil()
-            .min(scene.kinds.len() as f64);
-        let rows = (scene.kinds.len() as f64 / columns).ceil();
-        let extent = |def: &Def| def.bounds(&pose(Point::origin(), def.motion.angle));
-        let cell = scene
-            .defs
-            .iter()
-            .map(|def| extent(def).size().add_scalar(20.0));
-        let cell = cell.fold(
-            geometry::Vector::new(size.x / columns, size.y / rows),
-            |a, b| a.sup(&b),
-        );
-        for (kind, def) in scene.defs.iter().enumerate() {
-            let place = Point::new(
-                kind as f64 % columns + 0.5,
-                (kind as f64 / columns).floor() + 0.5,
-            );
-            let middle = place.coords.component_mul(&cell);
-            let body = self.add(kind, None, 0, (middle - extent(def).centre().coords).into());
-            self.set_velocity(body, geometry::Vector::zeros());
-            self.home = self.home.union(def.bounds(&self.pose(body)));
-        }
     }
 
     pub(super) fn add(

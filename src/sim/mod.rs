@@ -175,12 +175,15 @@ impl Sim {
 
     pub fn all_shapes(&self) -> impl Iterator<Item = ShapeId> {
         let bodies = self.bodies.iter().enumerate();
-        bodies.flat_map(|(body, live)| (0..live.shapes.len()).map(move |shape| ShapeId { body, shape }))
+        bodies.flat_map(|(body, live)| {
+            (0..live.shapes.len()).map(move |shape| ShapeId { body, shape })
+        })
     }
 
     /// The shapes of the bodies that are not gone.
     pub fn shapes(&self) -> impl Iterator<Item = ShapeId> {
-        self.all_shapes().filter(|id| !self.bodies[id.body].is_gone())
+        self.all_shapes()
+            .filter(|id| !self.bodies[id.body].is_gone())
     }
 
     /// The name that the scene has for a body: for a spawned one, its kind's.

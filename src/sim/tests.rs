@@ -338,7 +338,10 @@ fn only_godot_stops_a_kinematic_body() {
         let first = events[0].split(' ').nth(1).unwrap();
         assert_eq!(first, ["pass", "enter", "", "begin"][verdict as usize]);
         assert!(
-            (position(&game.sim, "hero") - Point::new(60.0, y)).amax() < 2.0, "{engine} {}", position(&game.sim, "hero"));
+            (position(&game.sim, "hero") - Point::new(60.0, y)).amax() < 2.0,
+            "{engine} {}",
+            position(&game.sim, "hero")
+        );
     }
 }
 

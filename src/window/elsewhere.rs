@@ -13,7 +13,9 @@ impl Waker {
         Ok(Self)
     }
 
-    pub fn start(&self) {}
+    pub fn watch_for_exposure(&self) {}
+
+    pub fn start_heartbeat(&self) {}
 
     pub fn wake(&self) {}
 }

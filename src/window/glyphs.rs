@@ -29,7 +29,12 @@ impl Atlas {
     pub fn new() -> Self {
         let texture = Texture2D::from_rgba8(SIDE, SIDE, &vec![0; 4 * usize::from(SIDE).pow(2)]);
         texture.set_filter(FilterMode::Nearest);
-        Self { texture, glyphs: HashMap::new(), pen: [0; 2], row_end: 0 }
+        Self {
+            texture,
+            glyphs: HashMap::new(),
+            pen: [0; 2],
+            row_end: 0,
+        }
     }
 
     /// Starts afresh if it is nearly full. Call it between frames.
@@ -64,10 +69,20 @@ impl Atlas {
             return None;
         }
         self.pen[0] += width + 1;
-        let mut image = macroquad::prelude::Image { bytes: vec![255; (4 * width * height) as usize], width: width as u16, height: height as u16 };
-        outline.draw(|x, y, ink| image.bytes[(4 * (y * width + x) + 3) as usize] = (ink.powf(0.8) * 255.0) as u8);
-        self.texture.update_part(&image, x as i32, y as i32, width as i32, height as i32);
+        let mut image = macroquad::prelude::Image {
+            bytes: vec![255; (4 * width * height) as usize],
+            width: width as u16,
+            height: height as u16,
+        };
+        outline.draw(|x, y, ink| {
+            image.bytes[(4 * (y * width + x) + 3) as usize] = (ink.powf(0.8) * 255.0) as u8
+        });
+        self.texture
+            .update_part(&image, x as i32, y as i32, width as i32, height as i32);
         let source = Rect::new(x as f32, y as f32, width as f32, height as f32);
-        Some(Glyph { source, offset: [bounds.min.x, bounds.min.y] })
+        Some(Glyph {
+            source,
+            offset: [bounds.min.x, bounds.min.y],
+        })
     }
 }

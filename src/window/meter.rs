@@ -14,7 +14,12 @@ pub struct Meter {
 impl Meter {
     pub fn new() -> Self {
         let wanted = std::env::var_os("MASKBOX_FRAME_TIMES").is_some();
-        Self { wanted, since: Instant::now(), frames: 0, drawing: Duration::ZERO }
+        Self {
+            wanted,
+            since: Instant::now(),
+            frames: 0,
+            drawing: Duration::ZERO,
+        }
     }
 
     /// `drawing` runs from the making of the draw list until the frame is on the screen.
@@ -25,7 +30,10 @@ impl Meter {
         (self.frames, self.drawing) = (self.frames + 1, self.drawing + drawing);
         if self.frames == FRAMES {
             let rate = f64::from(FRAMES) / self.since.elapsed().as_secs_f64();
-            eprintln!("{rate:.1} frames a second, {:.1?} to draw each", self.drawing / FRAMES);
+            eprintln!(
+                "{rate:.1} frames a second, {:.1?} to draw each",
+                self.drawing / FRAMES
+            );
             *self = Self::new();
         }
     }

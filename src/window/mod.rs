@@ -34,7 +34,11 @@ pub fn open(session: Session, [width, height]: [u16; 2]) -> Result<(), Error> {
             window_width: width.into(),
             window_height: height.into(),
             high_dpi: true,
-            platform: miniquad::conf::Platform { linux_wm_class: NAME, blocking_event_loop: x11::CAN_BLOCK, ..Default::default() },
+            platform: miniquad::conf::Platform {
+                linux_wm_class: NAME,
+                blocking_event_loop: x11::CAN_BLOCK,
+                ..Default::default()
+            },
             ..Default::default()
         },
         update_on: Some(conf::UpdateTrigger {
@@ -54,8 +58,7 @@ pub fn open(session: Session, [width, height]: [u16; 2]) -> Result<(), Error> {
 }
 
 async fn run(mut session: Session, waker: x11::Waker) {
-    prevent_quit();
-    waker.start();
+    waker.watch_for_exposure();
     egui_macroquad::cfg(|context| {
         panels::style(context);
         context.options_mut(|options| options.line_scroll_speed *= x11::WHEEL_BOOST);
@@ -70,6 +73,10 @@ async fn run(mut session: Session, waker: x11::Waker) {
         let (started, was_moving) = (Instant::now(), session.is_moving());
         let seconds = (started - std::mem::replace(&mut last, started)).as_secs_f64();
         let reloaded = watcher.look(&mut session);
+        if session.document.is_dirty() {
+            prevent_quit();
+            waker.start_heartbeat();
+        }
         if is_quit_requested() {
             session.leave(Leave::Quit);
         }
@@ -82,7 +89,10 @@ async fn run(mut session: Session, waker: x11::Waker) {
             stuck_control = context.input(|input| input.modifiers.ctrl);
         });
         // X11 tells egui of Ctrl's release with Ctrl still down, which would block the wheel.
-        if stuck_control && !is_key_down(KeyCode::LeftControl) && !is_key_down(KeyCode::RightControl) {
+        if stuck_control
+            && !is_key_down(KeyCode::LeftControl)
+            && !is_key_down(KeyCode::RightControl)
+        {
             waker.wake();
         }
         if !serve(&mut session) {
@@ -92,11 +102,19 @@ async fn run(mut session: Session, waker: x11::Waker) {
 
         let canvas = panels.canvas.unwrap_or(egui::Rect::ZERO);
         let drawn = Instant::now();
-        drawing = draw::frame(&session.game, &session.view, Vector::new(canvas.width().into(), canvas.height().into()));
+        drawing = draw::frame(
+            &session.game,
+            &session.view,
+            Vector::new(canvas.width().into(), canvas.height().into()),
+        );
         painter.paint(&drawing, [canvas.min.x, canvas.min.y], &fonts);
         egui_macroquad::draw();
 
-        busy_frames = if touched || reloaded || session.is_moving() { SETTLING_FRAMES } else { busy_frames.saturating_sub(1) };
+        busy_frames = if touched || reloaded || session.is_moving() {
+            SETTLING_FRAMES
+        } else {
+            busy_frames.saturating_sub(1)
+        };
         let busy = busy_frames > 0 || animating;
         if busy {
             miniquad::window::schedule_update();
@@ -113,7 +131,10 @@ async fn run(mut session: Session, waker: x11::Waker) {
 /// Finds fonts for a scene's names when it first appears, and hands them to egui too.
 fn cover(fonts: &mut Fonts, covered: &mut Option<Arc<Scene>>, scene: &Arc<Scene>) {
     let is_first = covered.is_none();
-    if covered.replace(scene.clone()).is_some_and(|old| Arc::ptr_eq(&old, scene)) {
+    if covered
+        .replace(scene.clone())
+        .is_some_and(|old| Arc::ptr_eq(&old, scene))
+    {
         return;
     }
     let known = fonts.faces.len();
@@ -123,9 +144,15 @@ fn cover(fonts: &mut Fonts, covered: &mut Option<Arc<Scene>>, scene: &Arc<Scene>
     }
     let mut definitions = egui::FontDefinitions::default();
     for (at, face) in fonts.faces.iter().enumerate() {
-        let data = egui::FontData { index: face.index, ..egui::FontData::from_owned(face.data.to_vec()) };
+        let data = egui::FontData {
+            index: face.index,
+            ..egui::FontData::from_owned(face.data.to_vec())
+        };
         definitions.font_data.insert(at.to_string(), Arc::new(data));
-        definitions.families.values_mut().for_each(|family| family.push(at.to_string()));
+        definitions
+            .families
+            .values_mut()
+            .for_each(|family| family.push(at.to_string()));
     }
     egui_macroquad::cfg(|context| context.set_fonts(definitions));
 }
@@ -142,9 +169,15 @@ fn serve(session: &mut Session) -> bool {
                 };
                 session.open(entry, text);
             }
-            Request::Write { path, existing, then } => {
+            Request::Write {
+                path,
+                existing,
+                then,
+            } => {
                 // Some file systems never tell of a change, so look once more before replacing.
-                let unseen = SceneText::of_file(&path).ok().filter(|now| existing == files::Existing::Replace && !session.has_seen(now));
+                let unseen = SceneText::of_file(&path)
+                    .ok()
+                    .filter(|now| existing == files::Existing::Replace && !session.has_seen(now));
                 match unseen {
                     Some(now) => session.file_changed(Ok(now), false),
                     None => {

@@ -34,7 +34,12 @@ impl Watcher {
                 }
             }
         });
-        Self { path: None, watcher: None, changes, settled }
+        Self {
+            path: None,
+            watcher: None,
+            changes,
+            settled,
+        }
     }
 
     /// Follows the session's file, and tells the session if it has changed.
@@ -43,24 +48,47 @@ impl Watcher {
             self.path = session.document.saved.path.clone();
             self.watcher = self.path.as_deref().and_then(|path| self.watch(path));
         }
-        let change = self.settled.try_iter().reduce(|a, b| a | b).zip(self.path.as_deref());
+        let change = self
+            .settled
+            .try_iter()
+            .reduce(|a, b| a | b)
+            .zip(self.path.as_deref());
         if let Some((pictures, path)) = change {
-            let has_sprites = session.scene().defs.iter().flat_map(|def| &def.shapes).any(|shape| shape.sprite.is_some());
-            session.file_changed(SceneText::of_file(path), pictures && (has_sprites || session.error.is_some()));
+            let has_sprites = session
+                .scene()
+                .defs
+                .iter()
+                .flat_map(|def| &def.shapes)
+                .any(|shape| shape.sprite.is_some());
+            session.file_changed(
+                SceneText::of_file(path),
+                pictures && (has_sprites || session.error.is_some()),
+            );
         }
         change.is_some()
     }
 
     /// Watches the folder, because an editor that saves by renaming makes a new file.
     fn watch(&self, path: &Path) -> Option<Box<dyn notify::Watcher>> {
-        let files: Vec<PathBuf> = [std::path::absolute(path), path.canonicalize()].into_iter().flatten().collect();
+        let files: Vec<PathBuf> = [std::path::absolute(path), path.canonicalize()]
+            .into_iter()
+            .flatten()
+            .collect();
         let handler = || {
             let (changes, files) = (self.changes.clone(), files.clone());
             move |event: notify::Result<Event>| {
-                let written = event.into_iter().filter(|event| !matches!(event.kind, EventKind::Access(_)));
+                let written = event
+                    .into_iter()
+                    .filter(|event| !matches!(event.kind, EventKind::Access(_)));
                 for path in written.flat_map(|event| event.paths) {
-                    let is_picture = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-                    if is_picture || files.iter().any(|file| file.file_name() == path.file_name()) {
+                    let is_picture = path
+                        .extension()
+                        .is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+                    if is_picture
+                        || files
+                            .iter()
+                            .any(|file| file.file_name() == path.file_name())
+                    {
                         // The receiver goes only when the window does.
                         let _ = changes.send(is_picture);
                     }
@@ -69,11 +97,15 @@ impl Watcher {
         };
         let start = |mut watcher: Box<dyn notify::Watcher>| {
             let mut folders = files.iter().filter_map(|file| file.parent());
-            folders.all(|folder| watcher.watch(folder, RecursiveMode::NonRecursive).is_ok()).then_some(watcher)
+            folders
+                .all(|folder| watcher.watch(folder, RecursiveMode::NonRecursive).is_ok())
+                .then_some(watcher)
         };
         // A system can run out of watches.
         let polling = notify::Config::default().with_poll_interval(Duration::from_millis(150));
-        let native = notify::recommended_watcher(handler()).ok().and_then(|watcher| start(Box::new(watcher)));
+        let native = notify::recommended_watcher(handler())
+            .ok()
+            .and_then(|watcher| start(Box::new(watcher)));
         native.or_else(|| start(Box::new(PollWatcher::new(handler(), polling).ok()?)))
     }
 }

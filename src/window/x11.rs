@@ -3,11 +3,13 @@
 //! miniquad then waits for an X event, and nothing in it can end that wait from another thread.
 //! So a second connection sends the window a press of the lowest key code, which no keyboard has.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 use std::time::Duration;
 
 use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{self, AtomEnum, ChangeWindowAttributesAux, ConnectionExt, EventMask, Window};
+use x11rb::protocol::xproto::{
+    self, AtomEnum, ChangeWindowAttributesAux, ConnectionExt, EventMask, Window,
+};
 use x11rb::rust_connection::RustConnection;
 
 use crate::diagnostic::Diagnostic;
@@ -15,7 +17,6 @@ use crate::diagnostic::Diagnostic;
 pub const CAN_BLOCK: bool = true;
 /// egui-macroquad divides the wheel by 90, but X11 counts one for each notch.
 pub const WHEEL_BOOST: f32 = 90.0;
-/// A request to close the window draws no frame by itself, so one is drawn this often anyway.
 const HEARTBEAT: Duration = Duration::from_millis(1000);
 
 struct Display {
@@ -31,28 +32,44 @@ impl Waker {
     /// Fails if there is no display, where macroquad would panic.
     pub fn connect() -> Result<Self, Diagnostic> {
         let (connection, screen) = x11rb::connect(None).map_err(|cause| {
-            Diagnostic::new(format!("cannot open a window, as there is no display ({cause})"))
-                .hint("`maskbox sim`, `render`, `explain`, `matrix` and `check` need none")
+            Diagnostic::new(format!(
+                "cannot open a window, as there is no display ({cause})"
+            ))
+            .hint("`maskbox sim`, `render`, `explain`, `matrix` and `check` need none")
         })?;
         let root = connection.setup().roots[screen].root;
-        Ok(Self(Arc::new(Display { connection, root, windows: OnceLock::new() })))
+        Ok(Self(Arc::new(Display {
+            connection,
+            root,
+            windows: OnceLock::new(),
+        })))
     }
 
-    /// Call it once the window is open.
-    pub fn start(&self) {
-        let [beating, listening] = [self.clone(), self.clone()];
-        std::thread::spawn(move || {
-            loop {
-                std::thread::sleep(HEARTBEAT);
-                beating.wake();
-            }
-        });
-        // Nor does miniquad draw a window that has been uncovered.
+    /// A request to close draws no frame, so a window that may refuse one must look now and then.
+    pub fn start_heartbeat(&self) {
+        static STARTED: Once = Once::new();
+        let beating = self.clone();
+        let beat = move || loop {
+            std::thread::sleep(HEARTBEAT);
+            beating.wake();
+        };
+        STARTED.call_once(|| _ = std::thread::spawn(beat));
+    }
+
+    /// miniquad does not draw a window that has been uncovered. Call this once it is open.
+    pub fn watch_for_exposure(&self) {
+        let listening = self.clone();
         std::thread::spawn(move || {
             let exposure = ChangeWindowAttributesAux::new().event_mask(EventMask::EXPOSURE);
             let connection = &listening.0.connection;
-            listening.windows().iter().for_each(|&window| _ = connection.change_window_attributes(window, &exposure));
-            while let Ok(event) = connection.flush().and_then(|()| connection.wait_for_event()) {
+            listening
+                .windows()
+                .iter()
+                .for_each(|&window| _ = connection.change_window_attributes(window, &exposure));
+            while let Ok(event) = connection
+                .flush()
+                .and_then(|()| connection.wait_for_event())
+            {
                 if matches!(event, x11rb::protocol::Event::Expose(_)) {
                     listening.wake();
                 }
@@ -73,20 +90,41 @@ impl Waker {
 
     fn search(&self, window: Window, depth: u32) -> Vec<Window> {
         let connection = &self.0.connection;
-        let class = connection.get_property(false, window, AtomEnum::WM_CLASS, AtomEnum::STRING, 0, 16);
-        let class = class.ok().and_then(|cookie| cookie.reply().ok()).map(|reply| reply.value).unwrap_or_default();
+        let class =
+            connection.get_property(false, window, AtomEnum::WM_CLASS, AtomEnum::STRING, 0, 16);
+        let class = class
+            .ok()
+            .and_then(|cookie| cookie.reply().ok())
+            .map(|reply| reply.value)
+            .unwrap_or_default();
         if class.split(|&byte| byte == 0).next() == Some(super::NAME.as_bytes()) {
             return vec![window];
         }
-        let tree = connection.query_tree(window).ok().filter(|_| depth > 0).and_then(|cookie| cookie.reply().ok());
-        tree.into_iter().flat_map(|tree| tree.children).flat_map(|child| self.search(child, depth - 1)).collect()
+        let tree = connection
+            .query_tree(window)
+            .ok()
+            .filter(|_| depth > 0)
+            .and_then(|cookie| cookie.reply().ok());
+        tree.into_iter()
+            .flat_map(|tree| tree.children)
+            .flat_map(|child| self.search(child, depth - 1))
+            .collect()
     }
 
     pub fn wake(&self) {
         for &window in self.windows() {
-            let press = xproto::KeyPressEvent { response_type: xproto::KEY_PRESS_EVENT, detail: self.0.connection.setup().min_keycode, event: window, root: self.0.root, ..Default::default() };
+            let press = xproto::KeyPressEvent {
+                response_type: xproto::KEY_PRESS_EVENT,
+                detail: self.0.connection.setup().min_keycode,
+                event: window,
+                root: self.0.root,
+                ..Default::default()
+            };
             // A window that has closed needs no waking.
-            let _ = self.0.connection.send_event(false, window, EventMask::KEY_PRESS, press);
+            let _ = self
+                .0
+                .connection
+                .send_event(false, window, EventMask::KEY_PRESS, press);
         }
         let _ = self.0.connection.flush();
     }

@@ -1,0 +1,107 @@
+//! `maskbox export`.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::output::{self, Output};
+use super::solve::{TimeLimit, kinds, no_solution};
+use super::{Exit, Outcome, Shared};
+use crate::diagnostic::Diagnostic;
+use crate::export;
+use crate::files::{self, Existing};
+use crate::filter::Engine;
+use crate::text::{Page, Tone, listed};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  maskbox export five-kinds --to rapier
+  maskbox export game.toml --to godot4 -o filters.gd
+  maskbox export masks --to love -o masks-game")]
+pub struct Arguments {
+    /// A scene file or a gallery name
+    scene: PathBuf,
+    /// The engine to write code for
+    #[arg(long, ignore_case = true, value_parser = super::word::<Engine>())]
+    to: Engine,
+    /// A file to write; for love, a folder for a whole game, unless it ends in .lua
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// Replace files that exist
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    limit: TimeLimit,
+}
+
+pub fn run(arguments: Arguments, shared: Shared, out: &mut Output) -> Outcome {
+    let scene = shared.load(&arguments.scene)?;
+    let ported = export::port(&scene, arguments.to, &arguments.limit.patience());
+    let port = match ported {
+        Ok(port) => port,
+        Err(unsolved) => return no_solution(&scene, unsolved, shared, out),
+    };
+    let (code, mut left_out) = (export::code(&scene, &port), Vec::new());
+    let is_lua = |path: &Path| {
+        path.extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
+    };
+    let mut files = Vec::new();
+    match &arguments.output {
+        Some(folder) if arguments.to == Engine::Love && !is_lua(folder) => {
+            let game = export::game(&scene, &port);
+            files.extend(
+                game.files
+                    .into_iter()
+                    .map(|(name, text)| (folder.join(name), text)),
+            );
+            left_out = game.left_out;
+            std::fs::create_dir_all(folder).map_err(|cause| {
+                Diagnostic::new(format!(
+                    "cannot make the folder {}: {cause}",
+                    folder.display()
+                ))
+                .hint("choose another path")
+            })?;
+        }
+        file => files.extend(file.clone().map(|file| (file, code.clone()))),
+    }
+    if let Some((path, _)) = files
+        .iter()
+        .find(|(path, _)| path.exists() && !arguments.force)
+    {
+        return Err(files::already_exists(path).into());
+    }
+    for (path, text) in &files {
+        files::write(path, text.as_bytes(), Existing::forced(arguments.force))?;
+    }
+    if port.solved_again && !scene.changes.is_empty() {
+        output::remark(
+            "the bits differ from the scene's, so the values in its [[change]] tables do not carry over",
+        );
+    }
+    let written: Vec<String> = files
+        .iter()
+        .map(|(path, _)| path.display().to_string())
+        .collect();
+    if shared.json {
+        let kinds = kinds(&port.problem, &port.filters);
+        return out.json(
+            &json!({ "kinds": kinds, "code": code, "files": written, "left_out": left_out }),
+        );
+    }
+    if written.is_empty() {
+        return out.code(&code, shared);
+    }
+    out.page(Page::default().line(Tone::Plain, format!("Wrote {}.", listed(written, "and"))))?;
+    if !left_out.is_empty() {
+        out.page(Page::default().line(
+            Tone::Notice,
+            format!(
+                "The game leaves out the scene's {}.",
+                listed(left_out, "and")
+            ),
+        ))?;
+    }
+    Ok(Exit::Fine)
+}

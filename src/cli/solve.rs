@@ -8,11 +8,10 @@ use serde_json::{Map, Value, json};
 
 use super::output::{self, Output};
 use super::{Exit, Outcome, Shared};
-use crate::diagnostic::{Diagnostic, Error};
-use crate::explain::failures;
+use crate::diagnostic::Diagnostic;
 use crate::files::{self, Existing, SceneText};
 use crate::filter::Filter;
-use crate::scene::Scene;
+use crate::scene::{Edit, Owner, Scene};
 use crate::scene_file;
 use crate::solve::{self, Answer, Naming, Options, Problem, Unsolved};
 use crate::text::{Page, Tone, columns, counted, pad};
@@ -89,27 +88,24 @@ pub fn run(arguments: Arguments, shared: Shared, out: &mut Output) -> Outcome {
         groups: !arguments.no_groups,
     };
     let problem = solve::from_expectations(&scene).map_err(|problem| scene.error(problem))?;
-    let solved = problem
-        .map_err(|problem| Unsolved {
-            problem,
-            needed: None,
-        })
-        .and_then(|problem| {
-            let answer = solve::solve(&problem, options, &arguments.limit.patience())?;
-            let known = if options.fewest_bits {
-                &[][..]
-            } else {
-                &scene.vocabulary.names
-            };
-            let naming = Naming::new(&problem, &answer.filters, known);
-            let edits = solve::edits(&scene, &problem, &answer.filters, &naming);
-            let text = checked(&file, &scene, &edits).map_err(|problem| Unsolved {
-                problem,
-                needed: None,
-            })?;
-            Ok((problem, answer, naming, text))
-        });
-    let (problem, answer, naming, text) = match solved {
+    let read = |text: &str| {
+        SceneText {
+            text: text.to_owned(),
+            ..file.clone()
+        }
+        .read(shared.engine)
+    };
+    let unsolved = |problem| Unsolved {
+        problem,
+        needed: None,
+    };
+    let solved = problem.map_err(unsolved).and_then(|problem| {
+        let answer = solve::solve(&problem, options, &arguments.limit.patience())?;
+        let (solved, naming) =
+            solve::rewrite(&scene, &problem, &answer, options, &read).map_err(unsolved)?;
+        Ok((problem, answer, naming, solved))
+    });
+    let (problem, answer, naming, solved) = match solved {
         Ok(solved) => solved,
         Err(unsolved) => return no_solution(&scene, unsolved, shared, out),
     };
@@ -122,13 +118,12 @@ pub fn run(arguments: Arguments, shared: Shared, out: &mut Output) -> Outcome {
             );
         }
         // The answer may rely on an engine that the file does not name.
-        let engine = shared
-            .engine
-            .filter(|&engine| file.read(None).map_or(true, |own| own.engine() != engine));
-        let text = match engine {
-            Some(engine) => with_engine(&file, text, engine)?,
-            None => text,
-        };
+        let is_own = file
+            .read(None)
+            .is_ok_and(|own| own.engine() == scene.engine());
+        let edit =
+            (!is_own).then(|| Edit::set(Owner::Top, "engine", format!("\"{}\"", scene.engine())));
+        let text = scene_file::apply(&solved, edit.as_slice())?;
         files::write(path, &file.encoding.encode(&text), Existing::Replace)?;
         let unsolved_rays = scene.rays.len()
             > problem
@@ -151,52 +146,6 @@ pub fn run(arguments: Arguments, shared: Shared, out: &mut Output) -> Outcome {
         &naming,
         arguments.write.then_some(&file.name),
     ))
-}
-
-fn with_engine(
-    file: &SceneText,
-    text: String,
-    engine: crate::filter::Engine,
-) -> Result<String, Error> {
-    let scene = SceneText {
-        text,
-        ..file.clone()
-    }
-    .read(Some(engine))?;
-    let edit = crate::scene::Edit::set(crate::scene::Owner::Top, "engine", format!("\"{engine}\""));
-    Ok(scene_file::apply(&scene, &[edit])?)
-}
-
-/// The file's text with the answer in it, once that has been read back and has passed its check.
-fn checked(
-    file: &SceneText,
-    scene: &Scene,
-    edits: &[crate::scene::Edit],
-) -> Result<String, Diagnostic> {
-    let text = scene_file::apply(scene, edits)?;
-    let solved = SceneText {
-        text,
-        ..file.clone()
-    }
-    .read(Some(scene.engine()))
-    .map_err(|error| {
-        Diagnostic::new(format!(
-            "the file cannot take the answer: {}",
-            error.summary()
-        ))
-    })?;
-    match failures(&solved, &solved.expect).first() {
-        None => Ok(solved.source.text.clone()),
-        Some(failure) => {
-            let message = format!(
-                "one filter for each kind and body cannot give `{}` here. {}",
-                failure.wanted,
-                failure.pair(&solved).headline()
-            );
-            Err(Diagnostic::new(message)
-                .hint("give the shape or copy a kind of its own, or change the joint"))
-        }
-    }
 }
 
 pub fn no_solution(scene: &Scene, unsolved: Unsolved, shared: Shared, out: &mut Output) -> Outcome {

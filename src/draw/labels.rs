@@ -112,7 +112,7 @@ impl Space {
             (1, 1),
             (-1, 1),
         ];
-        let around = [7.0, 26.0, 48.0, 80.0, 120.0, 170.0]
+        let around = [7.0, 26.0, 48.0, 80.0, 120.0, 170.0, 230.0, 300.0]
             .into_iter()
             .flat_map(|gap| {
                 let reach = ((subject.size() + size) / 2.0).add_scalar(gap);

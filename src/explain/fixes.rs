@@ -55,7 +55,9 @@ fn sides_after(scene: &Scene, row: &Row, moves: &[Move]) -> Vec<Side> {
             scene,
             piece,
             moves.iter().filter(|next| {
-                row.kind.is_none() || !on_body(next) || (next.key == Key::Type && written(next))
+                row.kind.is_none()
+                    || !on_body(next)
+                    || (next.key == Key::Type && row.members.len() == 1 && written(next))
             }),
         )
     };
@@ -203,16 +205,15 @@ impl Pair<'_> {
             let parts = row
                 .members
                 .iter()
-                .flat_map(|&def| scene.parts(def))
-                .map(|(_, part)| part);
-            let mut rest = parts.filter(|part| {
-                scene.sides(part) == row.sides && !part.pieces.iter().all(|&p| is_asked(p))
-            });
-            let first = rest.next()?;
-            if rest.next().is_none() {
-                return Some(scene.row(first));
+                .flat_map(|&def| scene.parts_in(&row, def));
+            let rest: Vec<_> = parts
+                .filter(|part| !part.pieces.iter().all(|&p| is_asked(p)))
+                .take(2)
+                .collect();
+            if let [only] = &rest[..] {
+                return Some(scene.row(only.clone()));
             }
-            row.unit.pieces = first.on(None).pieces;
+            row.unit.pieces = rest.first()?.on(None).pieces;
             Some(row)
         });
         let same = self.rows[0].unit == self.rows[1].unit;

@@ -70,9 +70,8 @@ impl Scene {
         // Bodies often give the type that their kind leaves out, so a real one is more telling.
         let alike = parts.iter().filter(|part| filters(part) == own_filters);
         let typical =
-            alike.min_by_key(|part| (part.sides != own.sides, self.restates_filter(&part.unit)));
-        let adds_nothing =
-            |part: &&Row| part.sides == own.sides && self.restates_filter(&part.unit);
+            alike.min_by_key(|part| (part.sides != own.sides, self.has_own_keys(&part.unit)));
+        let adds_nothing = |part: &&Row| part.sides == own.sides && self.has_own_keys(&part.unit);
         let mut row = typical
             .filter(|part| !adds_nothing(part))
             .unwrap_or(&own)
@@ -92,9 +91,9 @@ impl Scene {
         row
     }
 
-    fn restates_filter(&self, unit: &Unit) -> bool {
-        let origins =
-            [Key::Category, Key::Mask, Key::Group].map(|key| self.origin(unit.pieces[0], key));
+    fn has_own_keys(&self, unit: &Unit) -> bool {
+        let origins = [Key::Category, Key::Mask, Key::Group, Key::Type]
+            .map(|key| self.origin(unit.pieces[0], key));
         let mut tables = origins.into_iter().filter_map(|origin| origin?.owner.def());
         tables.any(|def| !self.defs[def].is_kind())
     }

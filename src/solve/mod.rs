@@ -14,7 +14,7 @@ mod write;
 
 pub use problem::{Node, Problem, Want};
 pub use wishes::{MOST_NODES, from_expectations};
-pub use write::{Naming, edits};
+pub use write::{Naming, rewrite};
 
 use crate::diagnostic::Diagnostic;
 use crate::filter::Filter;

@@ -44,9 +44,9 @@ impl Allowed {
         self.0 & Self::flag(bond, consents) != 0
     }
 
-    /// Whether this bond is enough, whatever the masks say.
+    /// For a node with itself: whether this bond is enough, whatever its mask says.
     pub fn by(self, bond: Bond) -> bool {
-        CONSENTS.iter().all(|&consents| self.has(bond, consents))
+        self.has(bond, [false; 2]) && self.has(bond, [true; 2])
     }
 
     fn of(good: impl Fn(Bond, [bool; 2]) -> bool) -> Self {

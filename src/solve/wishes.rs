@@ -147,7 +147,16 @@ fn rows(scene: &Scene) -> Vec<Row> {
         }
         row.members = rest;
     }
-    rows.retain(|row| row.kind.is_some() || !row.members.is_empty());
+    // A kind whose shapes all have kinds of their own has no filter to find.
+    let has_filter = |row: &Row| {
+        let of_kind = |piece: &Piece| matches!(*piece, Piece::Shape { def, shape, .. } if scene.defs[def].kind_of(shape) == row.kind);
+        if row.kind.is_some() {
+            row.unit.pieces.iter().any(of_kind)
+        } else {
+            !row.members.is_empty()
+        }
+    };
+    rows.retain(has_filter);
     let rays = (0..scene.rays.len()).filter(|&ray| names().any(|name| name.ray == Some(ray)));
     rows.into_iter()
         .chain(extra)

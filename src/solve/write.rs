@@ -1,10 +1,14 @@
 //! Gives an answer's bits names, and turns it into edits of the file.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 
-use super::{Node, Problem};
+use super::{Answer, Node, Options, Problem};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::explain::failures;
 use crate::filter::{Filter, Notation, Vocabulary, each_bit, quoted};
-use crate::scene::{Edit, Key, Owner, Piece, Scene};
+use crate::scene::{Edit, Key, Origin, Owner, Piece, Scene};
+use crate::scene_file::apply;
+use crate::text::Word;
 
 /// Names for the bits of an answer.
 pub struct Naming(pub Vocabulary);
@@ -71,7 +75,7 @@ impl Naming {
         }
     }
 
-    pub fn hex(&self, bits: u64) -> String {
+    fn hex(&self, bits: u64) -> String {
         self.0.spell(
             bits,
             Notation::Hex {
@@ -83,82 +87,110 @@ impl Naming {
     }
 }
 
-/// The table that gives all of a node's pieces their filter, unless a nearer one says otherwise.
-fn home(scene: &Scene, node: &Node, piece: Piece) -> Owner {
-    let owners = scene.owners(piece, Key::Mask);
-    let is_kind = node.pieces[0]
+/// The scene with an answer written into its text, and the names that the bits have there.
+///
+/// `read` reads a new text. The result has passed the scene's own expectations.
+pub fn rewrite(
+    scene: &Scene,
+    problem: &Problem,
+    answer: &Answer,
+    options: Options,
+    read: &dyn Fn(&str) -> Result<Scene, Error>,
+) -> Result<(Scene, Naming), Diagnostic> {
+    let with_names = |known: &[(String, u64)]| {
+        let naming = Naming::new(problem, &answer.filters, known);
+        let text = apply(scene, &edits(scene, problem, &answer.filters, &naming))?;
+        let unreadable = |error: Error| {
+            Diagnostic::new(format!(
+                "the file cannot take the answer: {}",
+                error.summary()
+            ))
+        };
+        Ok((read(&text).map_err(unreadable)?, naming))
+    };
+    // New bits deserve new names, unless something that is not solved still uses the old ones.
+    let renamed = options
+        .fewest_bits
+        .then(|| with_names(&[]))
+        .and_then(Result::ok);
+    let (solved, naming) =
+        renamed.map_or_else(|| with_names(&scene.vocabulary.names), Ok::<_, Diagnostic>)?;
+    if let Some(failure) = failures(&solved, &solved.expect).first() {
+        let message = format!(
+            "one filter for each kind and body cannot give `{}` here. {}",
+            failure.wanted,
+            failure.pair(&solved).headline()
+        );
+        return Err(Diagnostic::new(message)
+            .hint("give the shape or copy a kind of its own, or change the joint"));
+    }
+    Ok((solved, naming))
+}
+
+/// Where a node's `key` goes for one of its pieces, and how it is written there now.
+fn place(scene: &Scene, node: &Node, piece: Piece, key: Key) -> (Owner, Option<Origin>) {
+    let owners = scene.owners(piece, key);
+    let kind = node.pieces[0]
         .def()
-        .filter(|&def| scene.defs[def].is_kind())
-        .map(Owner::Def);
+        .filter(|&def| scene.defs[def].is_kind());
     let has_own_kind = matches!(piece, Piece::Shape { def, shape, .. } if scene.defs[def].shapes[shape].own_kind.is_some());
-    let body = piece.def().filter(|_| !has_own_kind).map(Owner::Def);
-    [is_kind, body]
+    let homes = [kind, piece.def().filter(|_| !has_own_kind)]
         .into_iter()
         .flatten()
-        .find(|owner| owners.contains(owner))
-        .unwrap_or(owners[0])
+        .map(Owner::Def);
+    let home = homes
+        .filter_map(|home| owners.iter().position(|&owner| owner == home))
+        .next()
+        .unwrap_or(0);
+    // A nearer table would override the node's own, so the value is replaced there.
+    let written = scene
+        .origin(piece, key)
+        .filter(|origin| owners[..=home].contains(&origin.owner));
+    (written.map_or(owners[home], |origin| origin.owner), written)
 }
 
 /// The edits that put `filters` into the file, keeping each value's spelling where it has one.
-pub fn edits(scene: &Scene, problem: &Problem, filters: &[Filter], naming: &Naming) -> Vec<Edit> {
-    let mut edits: Vec<Edit> = Vec::new();
-    let renamed = naming.0.names != scene.vocabulary.names;
-    if renamed {
-        edits.push(Edit::set(Owner::Top, "categories", naming.toml()));
-    }
+fn edits(scene: &Scene, problem: &Problem, filters: &[Filter], naming: &Naming) -> Vec<Edit> {
+    let (names, old_names) = (&naming.0.names, &scene.vocabulary.names);
+    let mut edits: Vec<Edit> = (names != old_names)
+        .then(|| Edit::set(Owner::Top, "categories", naming.toml()))
+        .into_iter()
+        .collect();
+    let any_group = filters.iter().any(|filter| filter.group != 0);
     for (node, filter) in problem.nodes.iter().zip(filters) {
-        let mut sets = BTreeMap::new();
-        let keys = [
-            (Key::Category, filter.category),
-            (Key::Mask, filter.mask),
-            (Key::Group, filter.group as u64),
-        ];
-        for ((order, (key, value)), &piece) in keys
-            .into_iter()
-            .enumerate()
-            .flat_map(|key| node.pieces.iter().map(move |piece| (key, piece)))
+        let mut seen = HashSet::new();
+        for (&piece, key) in node
+            .pieces
+            .iter()
+            .flat_map(|piece| [Key::Category, Key::Mask, Key::Group].map(|key| (piece, key)))
         {
-            let (owners, home) = (scene.owners(piece, key), home(scene, node, piece));
-            let place = |owner: Owner| owners.iter().position(|&known| known == owner);
-            let written = scene
-                .origin(piece, key)
-                .filter(|origin| place(origin.owner) <= place(home));
-            let owner = written.map_or(home, |origin| origin.owner);
-            let is_kept = key == Key::Category
-                && node.category == Some(value)
-                && written.is_some()
-                && scene.bits(piece).category.value == value;
-            let inherits_group = || {
-                owner != home
-                    || filters.iter().any(|it| it.group != 0)
-                        && owners.len() > 1
-                        && !node.pieces[0]
-                            .def()
-                            .is_some_and(|def| scene.defs[def].is_kind())
+            let ((owner, written), old) =
+                (place(scene, node, piece, key), scene.side(piece).filter);
+            let spelling = written
+                .map(|origin| origin.spelling)
+                .filter(|it| it.notation != Notation::Keyword);
+            let spell = |bits| {
+                naming
+                    .0
+                    .spell(bits, spelling.unwrap_or(Notation::Names.into()))
             };
-            let edit = match (key, written) {
-                (Key::Group, None)
-                    if value == 0 && scene.side(piece).filter.group == 0 && !inherits_group() =>
-                {
+            let stands = written.is_some() && names.starts_with(old_names);
+            let inherits = scene.owners(piece, key).last() != Some(&owner);
+            let value = match key {
+                Key::Category if stands && old.category == filter.category => continue,
+                Key::Mask if stands && old.mask == filter.mask => continue,
+                Key::Group if [old.group, filter.group] == [0; 2] && !(inherits && any_group) => {
                     continue;
                 }
-                (Key::Group, _) => Edit::set(owner, "group", filter.group),
-                _ if is_kept && naming.0.names.starts_with(&scene.vocabulary.names) => continue,
-                _ => {
-                    let spelling = written
-                        .map(|origin| origin.spelling)
-                        .filter(|it| it.notation != Notation::Keyword);
-                    let spelling = spelling.unwrap_or(Notation::Names.into());
-                    Edit::set(
-                        owner,
-                        if key == Key::Mask { "mask" } else { "category" },
-                        naming.0.spell(value, spelling),
-                    )
-                }
+                Key::Category => spell(filter.category),
+                Key::Mask => spell(filter.mask),
+                _ => filter.group.to_string(),
             };
-            sets.insert((owner, order), edit);
+            edits.extend(
+                seen.insert((owner, key))
+                    .then(|| Edit::set(owner, key.word(), value)),
+            );
         }
-        edits.extend(sets.into_values());
     }
     edits
 }

@@ -1,0 +1,165 @@
+//! What has nothing to be compared with: loading, answering, solving, hit tests and the window.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::measure::{MASKBOX, maskbox, write};
+use crate::workloads::Workload;
+
+pub fn run(folder: &Path, wanted: &dyn Fn(&str) -> bool) {
+    let parts: [(&str, fn(&Path)); 4] = [
+        ("commands", commands),
+        ("solve", solve),
+        ("hit-tests", hit_tests),
+        ("window", window),
+    ];
+    for (name, part) in parts.into_iter().filter(|(name, _)| wanted(name)) {
+        println!("\n{name}");
+        part(folder);
+    }
+}
+
+fn report(folder: &Path, arguments: &str) -> String {
+    let run = maskbox(folder, arguments);
+    println!(
+        "{:8.0} ms {:5.0} MB  {arguments}",
+        run.seconds * 1e3,
+        run.megabytes
+    );
+    run.printed
+}
+
+fn commands(folder: &Path) {
+    for count in [20_000, 200_000] {
+        write(
+            folder,
+            &format!("{count}.toml"),
+            &Workload::new(&format!("ghosts-mask-{count}")).scene(),
+        );
+        report(folder, &format!("matrix {count}.toml"));
+    }
+    for arguments in [
+        "explain 20000.toml body4 body5",
+        "check 20000.toml",
+        "sim masks",
+        "explain masks big floor",
+        "check masks",
+        // The bird flies up and away, so the run never stops: a minute of it, then an hour.
+        "sim flappy --press space@1-3600 --steps 3600",
+        "sim flappy --press space@1-216000 --steps 216000",
+    ] {
+        report(folder, arguments);
+    }
+}
+
+fn solve(folder: &Path) {
+    type Meets = fn(usize, usize) -> bool;
+    let problems: [(&str, usize, Meets, &str); 3] = [
+        ("five-behaviours", 40, |a, b| (a % 5 + b % 5) % 3 != 0, ""),
+        (
+            "all-but-own",
+            20,
+            |a, b| a != b,
+            "--fewest-bits --no-groups",
+        ),
+        (
+            "all-but-own",
+            70,
+            |a, b| a != b,
+            "--fewest-bits --no-groups",
+        ),
+    ];
+    for (name, count, meets, flags) in problems {
+        let kinds: String = (0..count).map(|at| format!("[kind.k{at}]\n")).collect();
+        let pairs = (0..count)
+            .flat_map(|a| (a..count).map(move |b| (a, b)))
+            .filter(|&(a, b)| meets(a, b));
+        let pairs: String = pairs
+            .map(|(a, b)| format!("[\"k{a}\", \"k{b}\"],"))
+            .collect();
+        let file = format!("{count}-{name}.toml");
+        write(
+            folder,
+            &file,
+            &format!("{kinds}[expect]\ncollide = [{pairs}]\nothers = \"pass\""),
+        );
+        println!(
+            "{:21}{}",
+            "",
+            report(folder, &format!("solve {file} {flags}"))
+                .lines()
+                .next()
+                .unwrap_or_default()
+        );
+    }
+}
+
+/// Birds that each just miss a pipe's corner, which is the dearest case for every test.
+fn hit_tests(folder: &Path) {
+    const PAIRS: u32 = 1000;
+    const STEPS: u32 = 600;
+    let sprites = include_str!("../../scenes/flappy.toml")
+        .split_once("[sprite.bird]")
+        .expect("Flappy's sprites")
+        .1;
+    let grid = format!("grid = {{ count = [{PAIRS}, 1], pitch = [200, 0] }}");
+    let bodies = format!(
+        "[world]\ngravity = [0, 0]\n[[body]]\nname = \"bird\"\nrect = [38, 24]\nsprite = \"bird\"\nsensor = true\n{grid}
+[[body]]\nname = \"pipe\"\ntype = \"static\"\nposition = [47, 147]\nrect = [70, 288]\nsprite = \"pipe\"\n{grid}\n[sprite.bird]{sprites}"
+    );
+    let seconds = |rule: &str| {
+        write(folder, "birds.toml", &format!("{bodies}{rule}"));
+        maskbox(
+            folder,
+            &format!("sim birds.toml --events none --steps {STEPS}"),
+        )
+        .seconds
+    };
+    let idle = seconds("");
+    for test in ["contact", "aabb", "swept", "circle", "pixel"] {
+        let extra = seconds(&format!(
+            "[[rule]]\nwhen = [\"bird\", \"pipe\"]\ntest = \"{test}\"\nthen = \"score\""
+        )) - idle;
+        println!(
+            "{:8.2} µs a pair and step  {test}",
+            extra * 1e6 / f64::from(PAIRS * STEPS)
+        );
+    }
+}
+
+fn window(folder: &Path) {
+    if std::env::var_os("DISPLAY").is_none() {
+        return println!(
+            "  needs a display; try `xvfb-run -s '-screen 0 1280x720x24' cargo bench -- window`"
+        );
+    }
+    let crowd = "[world]\ngravity = [0, 0]\n[[body]]\nrect = [10, 10]\nposition = [40, 30]\ngrid = { count = [50, 40], pitch = [14, 14] }";
+    write(folder, "2000-bodies.toml", crowd);
+    for scene in [
+        "masks",
+        "five-kinds",
+        "ragdoll",
+        "three-tests",
+        "2000-bodies.toml",
+    ] {
+        let mut command = Command::new(MASKBOX);
+        let started = command
+            .arg(scene)
+            .current_dir(folder)
+            .env("MASKBOX_FRAME_TIMES", "1")
+            .stderr(Stdio::piped())
+            .spawn();
+        let mut window = started.expect("maskbox runs");
+        // The first report includes opening the window.
+        let line = window
+            .stderr
+            .take()
+            .and_then(|errors| BufReader::new(errors).lines().nth(1)?.ok());
+        println!("  {}  {scene}", line.unwrap_or_default());
+        window
+            .kill()
+            .and_then(|()| window.wait())
+            .expect("the window closes");
+    }
+}

@@ -1,0 +1,108 @@
+//! Every workload on every program, as a table of ratios.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::measure::{Measured, maskbox, measure, write};
+use crate::workloads::{NAMES, Workload};
+
+const STEPS: u32 = 600;
+const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed");
+/// A program whose boxes end further than this from maskbox's has done other work.
+const LIKE_HEIGHT: f64 = 20.0;
+
+/// Returns whether all the programs ended alike.
+pub fn run(folder: &Path, wanted: &dyn Fn(&str) -> bool) -> bool {
+    if let Ok(home) = std::env::var("BOX2D3") {
+        let parts = [
+            format!("-I{home}/include"),
+            format!("{HERE}/box2d3.c"),
+            format!("{home}/libbox2d.a"),
+        ];
+        let built = Command::new("gcc")
+            .args(["-O2", "-o", "box2d3"])
+            .args(parts)
+            .arg("-lm")
+            .current_dir(folder)
+            .status();
+        assert!(
+            built.is_ok_and(|status| status.success()),
+            "cannot build box2d3.c"
+        );
+    }
+    for file in ["conf.lua", "main.lua"] {
+        std::fs::copy(format!("{HERE}/love/{file}"), folder.join(file)).expect("the LÖVE program");
+    }
+    let this = std::env::current_exe()
+        .expect("its own path")
+        .display()
+        .to_string();
+    let mut alike = true;
+    println!("Each ratio is maskbox's time / peak memory over the other's, as whole processes.\n");
+    println!(
+        "| Workload | maskbox | Stepping, to Rapier's | Rapier | LÖVE | Box2D 3 | Mean heights differ by |"
+    );
+    println!("|---|---|---|---|---|---|---|");
+    for name in NAMES.into_iter().filter(|name| wanted(name)) {
+        let workload = Workload::new(name);
+        write(folder, "scene.toml", &workload.scene());
+        write(folder, "lines.txt", &workload.lines());
+        let [idle, ours] = [0, STEPS].map(|steps| {
+            maskbox(
+                folder,
+                &format!("sim scene.toml --events none --json --steps {steps}"),
+            )
+        });
+        let [rapier_idle, rapier] = [0, STEPS].map(|steps| {
+            measure(folder, &this, &format!("--plain-rapier lines.txt {steps}"))
+                .expect("plain Rapier")
+        });
+        let stepping = (ours.seconds - idle.seconds) / (rapier.seconds - rapier_idle.seconds);
+        let others = [
+            Some(rapier),
+            measure(folder, "love", &format!(". lines.txt {STEPS}")),
+            measure(folder, "./box2d3", &format!("lines.txt {STEPS}")),
+        ];
+        let height = mean_height(&ours);
+        let heights = others
+            .iter()
+            .flatten()
+            .map(|other| other.printed.trim().parse().unwrap_or(f64::INFINITY));
+        let spread = heights
+            .map(|other: f64| (other - height).abs())
+            .fold(0.0, f64::max);
+        alike &= spread <= LIKE_HEIGHT;
+        let ratios = others.map(|other| match other {
+            Some(other) => format!(
+                "{:.3} / {:.1}",
+                ours.seconds / other.seconds,
+                ours.megabytes / other.megabytes
+            ),
+            None => "not installed".to_owned(),
+        });
+        let verdict = if spread <= LIKE_HEIGHT {
+            ""
+        } else {
+            ": TOO MUCH"
+        };
+        println!(
+            "| `{name}` | {:.2} s, {:.0} MB | {stepping:.2} | {} | {spread:.1} px{verdict} |",
+            ours.seconds,
+            ours.megabytes,
+            ratios.join(" | ")
+        );
+    }
+    alike
+}
+
+fn mean_height(sim: &Measured) -> f64 {
+    let report: Value = serde_json::from_str(&sim.printed).expect("sim's JSON");
+    let boxes = &report["bodies"].as_array().expect("bodies")[3..];
+    boxes
+        .iter()
+        .filter_map(|body| body["position"][1].as_f64())
+        .sum::<f64>()
+        / boxes.len() as f64
+}

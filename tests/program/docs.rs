@@ -1,0 +1,79 @@
+//! Runs the examples in the README and in `docs/`.
+//!
+//! A `toml` block is a scene, saved under the name in its first comment. In a `console` block,
+//! each `$ maskbox` line is run and must print the lines after it; `...` stands for any lines.
+
+use std::path::Path;
+
+use crate::{Folder, ROOT, files_in};
+
+fn pages() -> Vec<(std::path::PathBuf, String)> {
+    let paths = files_in("docs", "md")
+        .into_iter()
+        .chain([Path::new(ROOT).join("README.md")]);
+    paths
+        .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
+        .collect()
+}
+
+fn matches(printed: &str, wanted: &str) -> bool {
+    let mut parts = wanted.split("...\n");
+    let first = printed.strip_prefix(parts.next().unwrap());
+    let rest = parts.fold(first, |rest, part| {
+        rest?.split_once(part).map(|(_, after)| after)
+    });
+    rest.is_some_and(|rest| rest.is_empty() || wanted.ends_with("...\n"))
+}
+
+#[test]
+fn every_example_does_what_the_docs_say() {
+    let mut commands = 0;
+    for (path, page) in pages() {
+        let here = Folder::new();
+        for block in page.split("```").skip(1).step_by(2) {
+            if let Some(scene) = block.strip_prefix("toml\n") {
+                let name = scene
+                    .lines()
+                    .next()
+                    .and_then(|line| line.strip_prefix("# "))
+                    .unwrap_or("scene.toml");
+                here.write(name, scene);
+                assert_eq!(here.run(&format!("sim {name} --steps 1")).2, "", "{path:?}");
+            }
+            for example in block
+                .strip_prefix("console\n")
+                .into_iter()
+                .flat_map(|block| block.split("$ maskbox ").skip(1))
+            {
+                let (arguments, wanted) = example.split_once('\n').unwrap();
+                let (_, out, errors) = here.run(arguments);
+                assert!(
+                    matches(&(out.clone() + &errors), wanted),
+                    "{path:?}: {arguments}\n{out}{errors}"
+                );
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands > 10);
+}
+
+#[test]
+fn every_link_leads_somewhere_and_the_gallery_page_has_every_scene() {
+    for (path, page) in pages() {
+        let links = page
+            .split("](")
+            .skip(1)
+            .map(|rest| rest.split([')', '#']).next().unwrap());
+        for link in links.filter(|link| !link.starts_with("http") && !link.is_empty()) {
+            assert!(path.with_file_name(link).exists(), "{path:?}: {link}");
+        }
+    }
+    let gallery = std::fs::read_to_string(Path::new(ROOT).join("docs/gallery.md")).unwrap();
+    for scene in files_in("scenes", "toml") {
+        assert!(
+            gallery.contains(&format!("/{})", scene.file_name().unwrap().display())),
+            "{scene:?}"
+        );
+    }
+}

@@ -72,6 +72,18 @@ impl Output {
         Ok(Exit::Fine)
     }
 
+    /// Sends what is waiting, and notices a reader that has gone even if nothing was.
+    pub fn keep_in_touch(&mut self) -> io::Result<()> {
+        #[cfg(unix)]
+        {
+            use rustix::event::{PollFd, PollFlags, Timespec, poll};
+            let mut stream = [PollFd::new(self.stream.get_ref(), PollFlags::empty())];
+            let answered = poll(&mut stream, Some(&Timespec::default())).is_ok();
+            self.closed |= answered && stream[0].revents().intersects(PollFlags::ERR | PollFlags::HUP);
+        }
+        self.flush()
+    }
+
     fn unless_closed<T>(
         &mut self,
         done: T,

@@ -68,9 +68,8 @@ pub fn run(arguments: Arguments, shared: Shared, out: &mut Output) -> Outcome {
                 }
                 reported += 1;
             }
-            // Flushing now and then is also how a closed pipe is noticed.
             if shares_screen || game.sim.step.is_multiple_of(64) {
-                out.flush()?;
+                out.keep_in_touch()?;
             }
             Ok(Exit::Fine)
         };

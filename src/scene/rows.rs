@@ -68,14 +68,10 @@ impl Scene {
             |row: &Row| -> BTreeSet<Filter> { row.sides.iter().map(|s| s.filter).collect() };
         let own_filters = filters(&own);
         // Bodies often give the type that their kind leaves out, so a real one is more telling.
-        let alike = parts.iter().filter(|part| filters(part) == own_filters);
-        let typical =
-            alike.min_by_key(|part| (part.sides != own.sides, self.has_own_keys(&part.unit)));
-        let adds_nothing = |part: &&Row| part.sides == own.sides && self.has_own_keys(&part.unit);
-        let mut row = typical
-            .filter(|part| !adds_nothing(part))
-            .unwrap_or(&own)
-            .clone();
+        let inherits = |part: &&Row| !self.overrides(&part.unit, kind, &[Key::Category, Key::Mask, Key::Group]);
+        let alike = parts.iter().filter(inherits).filter(|part| filters(part) == own_filters);
+        let typical = alike.min_by_key(|part| (part.sides != own.sides, self.overrides(&part.unit, kind, &[Key::Type])));
+        let mut row = typical.unwrap_or(&own).clone();
         row.members.clear();
         for part in parts {
             match part.sides == row.sides {
@@ -91,11 +87,10 @@ impl Scene {
         row
     }
 
-    fn has_own_keys(&self, unit: &Unit) -> bool {
-        let origins = [Key::Category, Key::Mask, Key::Group, Key::Type]
-            .map(|key| self.origin(unit.pieces[0], key));
-        let mut tables = origins.into_iter().filter_map(|origin| origin?.owner.def());
-        tables.any(|def| !self.defs[def].is_kind())
+    /// Whether `unit` takes any of `keys` from somewhere other than `kind`.
+    fn overrides(&self, unit: &Unit, kind: DefId, keys: &[Key]) -> bool {
+        let mut tables = keys.iter().filter_map(|&key| self.origin(unit.pieces[0], key)?.owner.def());
+        tables.any(|def| def != kind)
     }
 
     /// The parts of a table that belong in `row`.

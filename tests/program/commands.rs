@@ -350,7 +350,9 @@ fn an_endless_run_stops_cleanly_on_a_closed_pipe_or_ctrl_c() {
         out.read_exact(&mut first).unwrap();
         (run, out)
     };
-    let closed = start().0.wait_with_output().unwrap();
+    let (run, out) = start();
+    drop(out);
+    let closed = run.wait_with_output().unwrap();
     assert!(closed.status.success() && closed.stderr.is_empty());
     let (mut run, out) = start();
     output(

@@ -278,7 +278,7 @@ func _iteration(_delta):
         line += str(int(touched[body]))
     if frames == 8:
         print(line)
-    return frames >= 8\n",
+        quit()\n",
             ids.join(", Filters.")
         ));
         output(

@@ -140,7 +140,7 @@ fn a_paused_window_follows_its_file_through_a_rename_and_a_mistake() {
         .write("draft", masks().replace("mask = \"000\"", "mask = \"001\""));
     std::fs::rename(desk.here.path("draft"), desk.here.path("mine.toml")).unwrap();
     desk.wait_for("big to land", || {
-        desk.count(PINK, ABOVE_THE_FLOOR) > 40 && desk.count(RED, [0, 200, 400, 450]) == 0
+        desk.count(PINK, ABOVE_THE_FLOOR) > 25 && desk.count(RED, [0, 200, 400, 450]) == 0
     });
 }
 

@@ -8,7 +8,8 @@ use crate::measure::{MASKBOX, maskbox, write};
 use crate::workloads::Workload;
 
 pub fn run(folder: &Path, wanted: &dyn Fn(&str) -> bool) {
-    let parts: [(&str, fn(&Path)); 4] = [
+    type Part = fn(&Path);
+    let parts: [(&str, Part); 4] = [
         ("commands", commands),
         ("solve", solve),
         ("hit-tests", hit_tests),

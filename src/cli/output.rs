@@ -79,7 +79,10 @@ impl Output {
             use rustix::event::{PollFd, PollFlags, Timespec, poll};
             let mut stream = [PollFd::new(self.stream.get_ref(), PollFlags::empty())];
             let answered = poll(&mut stream, Some(&Timespec::default())).is_ok();
-            self.closed |= answered && stream[0].revents().intersects(PollFlags::ERR | PollFlags::HUP);
+            self.closed |= answered
+                && stream[0]
+                    .revents()
+                    .intersects(PollFlags::ERR | PollFlags::HUP);
         }
         self.flush()
     }

@@ -56,13 +56,24 @@ impl LabelStyle {
 pub struct Space {
     stage: Bounds,
     cells: HashMap<[i32; 2], Vec<Bounds>>,
+    /// The shapes that text should keep off, if there are few enough for that to be possible.
+    pub shapes: Vec<Bounds>,
+    /// Leader lines go in among the marks here, under every plate.
+    floor: usize,
 }
 
 impl Space {
-    pub fn new(stage: Bounds) -> Self {
+    pub fn new(drawing: &Drawing, shown: &[Shown]) -> Self {
+        let shapes = shown
+            .iter()
+            .filter(|_| shown.len() <= CROWD)
+            .map(|shown| shown.bounds)
+            .collect();
         Self {
-            stage,
+            stage: drawing.stage,
             cells: HashMap::new(),
+            shapes,
+            floor: drawing.marks.len(),
         }
     }
 
@@ -139,9 +150,10 @@ impl Space {
             places
                 .filter(|(place, ..)| self.is_free(*place))
                 .map(|(place, cost, inside)| {
-                    let covered = avoid
-                        .iter()
-                        .filter(|other| !(inside && self.stage.intersection(**other) == subject));
+                    let covered =
+                        self.shapes.iter().chain(avoid).filter(|other| {
+                            !(inside && self.stage.intersection(**other) == subject)
+                        });
                     let area: f64 = covered
                         .map(|other| place.intersection(*other).size().product())
                         .sum();
@@ -159,7 +171,7 @@ impl Space {
                 drawing,
                 subject,
                 lines,
-                &[subject.grown(30.0)],
+                &[subject.grown(4.0)],
                 lines[0].colour,
                 None,
             );
@@ -181,6 +193,7 @@ impl Space {
         let end = subject.clamp(place.centre());
         if !place.overlaps(&subject) {
             drawing.stroke([place.clamp(end), end], false, 1.5, faded(colour, 0.8));
+            drawing.marks[self.floor..].rotate_right(1);
         }
         self.put(drawing, place, lines, target);
     }
@@ -209,11 +222,6 @@ pub fn draw(drawing: &mut Drawing, sim: &Sim, view: &View, shown: &[Shown], spac
     };
     let name = |name: &str, colour: Colour| Line::new(fit(name, 24), 12.0, colour);
     let crowded = shown.len() > CROWD;
-    let avoid: Vec<Bounds> = shown
-        .iter()
-        .filter(|_| !crowded)
-        .map(|shown| shown.bounds)
-        .collect();
 
     for (id, arrow, at) in off_screen(drawing, sim, view) {
         let colour = if is_selected(sim, view, id) {
@@ -247,7 +255,7 @@ pub fn draw(drawing: &mut Drawing, sim: &Sim, view: &View, shown: &[Shown], spac
                 drawing,
                 start,
                 &lines,
-                &[&avoid[..], &[path]].concat(),
+                &[path],
                 palette::YELLOW,
                 Some(Target::Ray(at)),
             );
@@ -277,7 +285,7 @@ pub fn draw(drawing: &mut Drawing, sim: &Sim, view: &View, shown: &[Shown], spac
                 drawing,
                 shown.bounds,
                 &lines,
-                &avoid,
+                &[],
                 faded(shown.colour, strength),
                 target,
             );

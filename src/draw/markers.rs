@@ -89,7 +89,12 @@ pub fn draw(drawing: &mut Drawing, game: &Game, view: &View, space: &mut Space) 
             "{} px in one step",
             number((jump.to.min - jump.from.min).norm().round())
         );
-        space.note(drawing, from, &[Line::new(words, 13.0, palette::RED)]);
+        space.take(from.union(to));
+        space.note(
+            drawing,
+            from.union(to),
+            &[Line::new(words, 13.0, palette::RED)],
+        );
     }
     for &(rule, bodies) in game.hits.iter().filter(|_| view.hitboxes).take(20) {
         let [a, b] =

@@ -134,7 +134,7 @@ pub fn frame(game: &Game, view: &View, size: Vector) -> Drawing {
         stage,
     };
     let shown = bodies::draw(&mut drawing, game, view);
-    let mut space = labels::Space::new(stage);
+    let mut space = labels::Space::new(&drawing, &shown);
     markers::draw(&mut drawing, game, view, &mut space);
     stop::draw(&mut drawing, game, view, &mut space);
     labels::draw(&mut drawing, sim, view, &shown, &mut space);

@@ -57,11 +57,14 @@ pub fn draw(drawing: &mut Drawing, game: &Game, view: &View, space: &mut Space) 
     let places = stage.corners().map(|corner| space.within(corner, size));
     let hit = shown[0].intersection(shown[1]).centre();
     let cost = |place: &Bounds| {
+        let share = |bounds: &Bounds| {
+            place.intersection(*bounds).size().product() / bounds.size().product().max(1.0)
+        };
         let hidden: f64 = shown
             .iter()
-            .map(|bounds| {
-                place.intersection(*bounds).size().product() / bounds.size().product().max(1.0)
-            })
+            .chain(&shown)
+            .chain(&space.shapes)
+            .map(share)
             .sum();
         1e4 * hidden - (place.centre() - hit).norm()
     };

@@ -23,7 +23,13 @@ fn cannot(message: String, fix: &str) -> Unsolved {
 }
 
 pub fn port(scene: &Scene, engine: Engine, patience: Patience) -> Result<Port, Unsolved> {
-    let mut problem = problem(scene, engine)?;
+    // A game may make two of a body that the scene has only once, so they too should meet alike.
+    let attempt = |twins| port_for(scene, problem(scene, engine, twins)?, patience);
+    attempt(true).or_else(|_| attempt(false))
+}
+
+fn port_for(scene: &Scene, mut problem: Problem, patience: Patience) -> Result<Port, Unsolved> {
+    let engine = problem.engine;
     let carried: Vec<Filter> = problem
         .nodes
         .iter()
@@ -107,7 +113,7 @@ fn nodes(scene: &Scene, engine: Engine) -> Vec<Node> {
     nodes
 }
 
-fn problem(scene: &Scene, engine: Engine) -> Result<Problem, Unsolved> {
+fn problem(scene: &Scene, engine: Engine, twins: bool) -> Result<Problem, Unsolved> {
     let mut nodes = nodes(scene, engine);
     if nodes.len() > MOST_NODES {
         return Err(cannot(
@@ -140,8 +146,7 @@ fn problem(scene: &Scene, engine: Engine) -> Result<Problem, Unsolved> {
             &sides[b],
             link.unwrap_or(Link::Apart),
         );
-        // A body never meets itself, so its filter may say anything of that.
-        let alone = scene.link(pieces[0], pieces[1]) == Link::SameBody;
+        let alone = !twins && scene.link(pieces[0], pieces[1]) == Link::SameBody;
         if !alone && !problem.want([a, b], Want::of(ruling)) {
             let [a, b] = [a, b].map(|at| &problem.nodes[at].name);
             let message = format!(

@@ -91,6 +91,7 @@ impl Ruling {
 }
 
 /// Decides what `engine` does with an overlapping pair, and lists every reason for a `pass`.
+#[inline]
 pub fn judge(engine: Engine, a: &Side, b: &Side, link: Link) -> Ruling {
     let profile = engine.profile();
     let has = |role| a.role == role || b.role == role;

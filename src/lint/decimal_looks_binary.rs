@@ -18,6 +18,9 @@ pub fn check(survey: &Survey) -> Vec<Found> {
 
 /// The value that the digits have in binary, if that is the likelier reading.
 pub fn meant(survey: &Survey, typed: &Typed) -> Option<u64> {
-    let suspect = typed.is_decimal() && typed.value > 1 && !survey.is_union_of_categories(typed.value);
-    u64::from_str_radix(&typed.value.to_string(), 2).ok().filter(|_| suspect)
+    let suspect =
+        typed.is_decimal() && typed.value > 1 && !survey.is_union_of_categories(typed.value);
+    u64::from_str_radix(&typed.value.to_string(), 2)
+        .ok()
+        .filter(|_| suspect)
 }

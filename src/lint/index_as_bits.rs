@@ -11,7 +11,9 @@ use crate::text::listed;
 pub fn check(survey: &Survey) -> Vec<Found> {
     let mut found = counting_categories(survey);
     // Binary typed as decimal scatters bits about, and some of them land on a layer by chance.
-    let scattered = |typed: &Typed| typed.value >= 100 && super::decimal_looks_binary::meant(survey, typed).is_some();
+    let scattered = |typed: &Typed| {
+        typed.value >= 100 && super::decimal_looks_binary::meant(survey, typed).is_some()
+    };
     if found.is_empty() && !survey.all_typed().any(scattered) {
         found = lone_layer_numbers(survey);
     }

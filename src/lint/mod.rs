@@ -54,7 +54,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
 
 /// Runs `lints` in the order given; spelling lints quieten those that follow.
 pub fn only(scene: &Scene, lints: &[Lint]) -> Vec<Finding> {
-    let mut survey = Survey::new(scene);
+    let survey = Survey::new(scene);
     let mut findings = Vec::new();
     for &lint in lints {
         let found = match lint {
@@ -71,9 +71,7 @@ pub fn only(scene: &Scene, lints: &[Lint]) -> Vec<Finding> {
             Lint::TunnelRisk => tunnel_risk::check(&survey),
             Lint::EngineIgnores | Lint::ShadowedGeometry => unused_keys::check(&survey, lint),
         };
-        if lint <= Lint::HexLooksDecimal {
-            survey.distrust(&found);
-        }
+
         let found = found.into_iter().filter(|_| !scene.allow.contains(&lint));
         findings.extend(found.map(|(def, problem)| Finding {
             lint: Some(lint),

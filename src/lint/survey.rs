@@ -1,6 +1,7 @@
 //! What the lints share: who is in the scene, and which values were written on purpose.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 
 use super::Found;
 use crate::diagnostic::Span;
@@ -36,7 +37,7 @@ pub struct Survey<'a> {
     pub single_bits: u64,
     typed: Vec<Typed>,
     /// Values that a spelling lint has reported, about which other lints would only add noise.
-    misspelt: HashSet<u64>,
+    misspelt: RefCell<HashSet<u64>>,
 }
 
 impl<'a> Survey<'a> {
@@ -77,7 +78,7 @@ impl<'a> Survey<'a> {
             categories: categories.fold(0, |all, bits| all | bits),
             single_bits: single_bits.fold(0, |all, bit| all | bit),
             typed: typed(scene, &pieces),
-            misspelt: HashSet::new(),
+            misspelt: RefCell::default(),
             pieces,
             classes,
         }
@@ -102,7 +103,7 @@ impl<'a> Survey<'a> {
             let bits = self.scene.bits(piece);
             let misspelt = [bits.category, bits.mask]
                 .iter()
-                .any(|bits| !bits.is_default() && self.misspelt.contains(&bits.value));
+                .any(|bits| !bits.is_default() && self.misspelt.borrow().contains(&bits.value));
             let key = (
                 self.scene.side(piece),
                 bits.category.is_default(),
@@ -124,30 +125,14 @@ impl<'a> Survey<'a> {
         report: impl Fn(&Typed) -> Option<crate::diagnostic::Diagnostic>,
     ) -> Vec<Found> {
         let mut seen = HashSet::new();
-        let open = self
-            .typed
-            .iter()
-            .filter(|typed| !typed.piece.is_some_and(|piece| self.allows(piece, lint)));
-        let found = open.filter_map(|typed| {
-            let problem = report(typed).filter(|_| seen.insert(typed.value))?;
-            Some((
-                typed.piece.and_then(Piece::def),
-                problem.at(typed.origin.span),
-            ))
+        let found = self.typed.iter().filter_map(|typed| {
+            let problem = report(typed)?.at(typed.origin.span);
+            self.misspelt.borrow_mut().insert(typed.value);
+            let allowed = typed.piece.is_some_and(|piece| self.allows(piece, lint));
+            (!allowed && seen.insert(typed.value))
+                .then_some((typed.piece.and_then(Piece::def), problem))
         });
         found.collect()
-    }
-
-    pub fn distrust(&mut self, found: &[Found]) {
-        let spans: BTreeSet<Span> = found
-            .iter()
-            .flat_map(|(_, problem)| problem.spans.clone())
-            .collect();
-        let reported = self
-            .typed
-            .iter()
-            .filter(|typed| spans.contains(&typed.origin.span));
-        self.misspelt.extend(reported.map(|typed| typed.value));
     }
 
     /// Whether a mask picks out certain bits, as opposed to "everything" or "all but a few".

@@ -43,6 +43,8 @@ pub enum Edit {
         key: &'static str,
         value: String,
     },
+    /// Adds a name to `categories`. A list can only take the next bit.
+    NameBits(String, u64),
     AddBody(Vec<(&'static str, String)>),
     /// Also removes whatever names the body.
     RemoveBody(DefId),

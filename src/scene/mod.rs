@@ -222,7 +222,11 @@ impl Scene {
             .max()
             .unwrap_or(0)
             .min(self.engine().width() as usize);
-        written.max(self.used_bits().ilog2() as usize + 1)
+        match written.max(self.used_bits().ilog2() as usize + 1) {
+            // With nothing but defaults, "1+1" would hide that the mask is full.
+            1 if written == 0 => 4,
+            digits => digits,
+        }
     }
 
     /// Everything of the author's that a picture or a panel may show.

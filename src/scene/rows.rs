@@ -68,9 +68,19 @@ impl Scene {
             |row: &Row| -> BTreeSet<Filter> { row.sides.iter().map(|s| s.filter).collect() };
         let own_filters = filters(&own);
         // Bodies often give the type that their kind leaves out, so a real one is more telling.
-        let inherits = |part: &&Row| !self.overrides(&part.unit, kind, &[Key::Category, Key::Mask, Key::Group]);
-        let alike = parts.iter().filter(inherits).filter(|part| filters(part) == own_filters);
-        let typical = alike.min_by_key(|part| (part.sides != own.sides, self.overrides(&part.unit, kind, &[Key::Type])));
+        let inherits = |part: &&Row| {
+            !self.overrides(&part.unit, kind, &[Key::Category, Key::Mask, Key::Group])
+        };
+        let alike = parts
+            .iter()
+            .filter(inherits)
+            .filter(|part| filters(part) == own_filters);
+        let typical = alike.min_by_key(|part| {
+            (
+                part.sides != own.sides,
+                self.overrides(&part.unit, kind, &[Key::Type]),
+            )
+        });
         let mut row = typical.unwrap_or(&own).clone();
         row.members.clear();
         for part in parts {
@@ -89,7 +99,9 @@ impl Scene {
 
     /// Whether `unit` takes any of `keys` from somewhere other than `kind`.
     fn overrides(&self, unit: &Unit, kind: DefId, keys: &[Key]) -> bool {
-        let mut tables = keys.iter().filter_map(|&key| self.origin(unit.pieces[0], key)?.owner.def());
+        let mut tables = keys
+            .iter()
+            .filter_map(|&key| self.origin(unit.pieces[0], key)?.owner.def());
         tables.any(|def| def != kind)
     }
 

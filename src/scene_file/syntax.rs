@@ -67,6 +67,9 @@ fn diagnose(text: &str, error: &TomlError) -> Slip {
             _ if cause.contains("recurs") => {
                 "use at most 64 levels of brackets, which is the limit"
             }
+            _ if line.starts_with("```") => {
+                "this is a Markdown fence; remove it, and the one at the end"
+            }
             _ if line.starts_with("//") || line.starts_with("--") => "comments start with #",
             _ if line.contains('\\') => "write a backslash as \\\\, or use 'single quotes'",
             _ if !line.is_ascii() => {

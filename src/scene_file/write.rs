@@ -6,7 +6,7 @@ use toml_edit::{Document, Item, TableLike};
 
 use super::fields::tables_in;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::filter::quoted;
+use crate::filter::{Notation, quoted};
 use crate::scene::{DefId, Edit, Owner, Scene};
 
 type Splice = (Range<usize>, String);
@@ -18,6 +18,9 @@ pub fn apply(scene: &Scene, edits: &[Edit]) -> Result<String, Diagnostic> {
         let done = match edit {
             Edit::Set { owner, key, value } => {
                 splice(&mut text, |file| file.set(scene, *owner, key, value))
+            }
+            Edit::NameBits(name, bits) => {
+                splice(&mut text, |file| file.name_bits(scene, name, *bits))
             }
             Edit::AddBody(keys) => splice(&mut text, |file| file.add_body(keys)),
             Edit::RemoveBody(def) => remove_body(&mut text, scene, *def),
@@ -129,49 +132,47 @@ impl<'a> File<'a> {
             let between = &self.text[old_key.end..old.start];
             return Some((old_key.start..old.end, format!("{key}{between}{value}")));
         }
-        let (line, newline) = (format!("{key} = {value}"), self.newline());
+        let line = format!("{key} = {value}");
+        let kind = owner
+            .def()
+            .map(|def| &scene.defs[def])
+            .filter(|def| def.is_kind());
+        let in_braces = kind.is_some() && self.top.get("kind").is_some_and(Item::is_inline_table);
+        self.insert((table, span), &line, in_braces)
+            .or_else(|| match kind {
+                Some(kind) => Some(self.append(&[format!("[kind.{}]", quoted(&kind.name)), line])),
+                None => {
+                    let at = self.after_opening_comment();
+                    Some((at..at, format!("{line}{0}{0}", self.newline())))
+                }
+            })
+    }
+
+    /// Adds a line after a table's last value. `None` if it has neither values nor a header.
+    fn insert(&self, (table, span): Place, line: &str, in_braces: bool) -> Option<Splice> {
+        let (newline, in_braces) = (self.newline(), in_braces || self.is_inline(span));
         let values = table.get_values();
         let spans = values
             .iter()
             .filter_map(|(path, value)| Some((path.last()?.span()?, value.span()?, path.len())));
-        let last = spans.max_by_key(|(_, value, _)| value.end);
-        let insert = |at: usize, new: String| Some((at..at, new));
-        let in_braces = self.is_inline(span)
-            || self.top.get("kind").is_some_and(|kinds| {
-                kinds.is_inline_table() && owner.def().is_some_and(|def| scene.defs[def].is_kind())
-            });
-        match last {
-            Some((last_key, value, depth)) => {
-                // Repeats the indent, and the `kind.NAME.` of a dotted key.
+        let (at, new) = match spans.max_by_key(|(_, value, _)| value.end) {
+            Some((key, value, depth)) => {
                 let starts = if in_braces {
                     &['{', ',', '\n'][..]
                 } else {
                     &['\n']
                 };
-                let before = self.text[..last_key.start].rsplit(starts).next()?;
-                let kept = before.rsplitn(depth, '.').last()?;
-                let indent = before.len() - before.trim_start().len();
-                let before = &before[..if depth == 1 {
-                    before.len()
-                } else {
-                    kept.rfind('.').map_or(indent, |dot| dot + 1)
-                }];
+                let lead = lead(self.text[..key.start].rsplit(starts).next()?, depth);
                 match in_braces {
-                    true => insert(value.end, format!(", {}{line}", before.trim_start())),
-                    false => insert(self.line_end(value.end), format!("{newline}{before}{line}")),
+                    true => (value.end, format!(", {}{line}", lead.trim_start())),
+                    false => (self.line_end(value.end), format!("{newline}{lead}{line}")),
                 }
             }
-            None if self.is_inline(span) => insert(span.start + 1, format!(" {line} ")),
-            None if owner == Owner::Top => insert(
-                self.after_opening_comment(),
-                format!("{line}{newline}{newline}"),
-            ),
-            None if span.end > 0 => insert(self.line_end(span.start), format!("{newline}{line}")),
-            None => {
-                let header = format!("[kind.{}]", quoted(&scene.defs[owner.def()?].name));
-                Some(self.append(&[header, line]))
-            }
-        }
+            None if self.is_inline(span) => (span.start + 1, format!(" {line} ")),
+            None if span.end > 0 => (self.line_end(span.start), format!("{newline}{line}")),
+            None => return None,
+        };
+        Some((at..at, new))
     }
 
     /// The start of the file, or the end of a comment there that a blank line sets apart.
@@ -198,6 +199,31 @@ impl<'a> File<'a> {
         )
     }
 
+    fn name_bits(&self, scene: &Scene, name: &str, bits: u64) -> Option<Splice> {
+        let categories = self.top.get("categories")?;
+        if let Some(list) = categories.as_array() {
+            let is_next = 1u64.checked_shl(list.len() as u32) == Some(bits);
+            return extend(list, quoted(name)).filter(|_| is_next);
+        }
+        let place = (
+            categories.as_table_like()?,
+            categories.span().unwrap_or_default().into(),
+        );
+        let value = scene.vocabulary.spell(
+            bits,
+            Notation::Hex {
+                digits: 1,
+                upper: true,
+            }
+            .into(),
+        );
+        self.insert(
+            place,
+            &format!("{} = {value}", toml_edit::Key::new(name)),
+            false,
+        )
+    }
+
     fn add_body(&self, keys: &[(&str, String)]) -> Option<Splice> {
         let lines = keys.iter().map(|(key, value)| format!("{key} = {value}"));
         let Some(list) = self.top.get("body").and_then(Item::as_array) else {
@@ -210,12 +236,10 @@ impl<'a> File<'a> {
                 ),
             );
         };
-        let table = format!("{{ {} }}", lines.collect::<Vec<_>>().join(", "));
-        let (at, new) = match list.iter().last() {
-            Some(last) => (last.span()?.end, format!(", {table}")),
-            None => (list.span()?.start + 1, table),
-        };
-        Some((at..at, new))
+        extend(
+            list,
+            format!("{{ {} }}", lines.collect::<Vec<_>>().join(", ")),
+        )
     }
 
     /// Removes an item of a list, with its comma.
@@ -276,6 +300,24 @@ impl<'a> File<'a> {
             .find(|pair| names_it(pair))?;
         Some(self.cut_item(pair.span()?.into()))
     }
+}
+
+/// Adds an item to the end of a list.
+fn extend(list: &toml_edit::Array, item: String) -> Option<Splice> {
+    let (at, new) = match list.iter().last() {
+        Some(last) => (last.span()?.end, format!(", {item}")),
+        None => (list.span()?.start + 1, item),
+    };
+    Some((at..at, new))
+}
+
+/// The indent and any `kind.NAME.` in what comes `before` a key that is `depth` deep in its table.
+fn lead(before: &str, depth: usize) -> &str {
+    let indent = before.len() - before.trim_start().len();
+    &before[..before
+        .rmatch_indices('.')
+        .nth(depth - 1)
+        .map_or(indent, |(dot, _)| dot + 1)]
 }
 
 /// Where the last value of a table, or of a table within it, ends.

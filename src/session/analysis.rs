@@ -12,11 +12,14 @@ use crate::scene::{Row, Scene};
 /// Beyond this many rows, comparing the matrices would make every edit wait.
 const MOST_COMPARED_ROWS: usize = 300;
 
+/// A row's name and kind, as a body and a kind can share a name.
+type RowKey = (String, Option<usize>);
+
 pub struct Analysis {
     scene: Arc<Scene>,
     rows: OnceCell<Vec<Row>>,
     findings: OnceCell<Vec<Finding>>,
-    fixes: RefCell<HashMap<[(String, Option<usize>); 2], Rc<[Fix]>>>,
+    fixes: RefCell<HashMap<[RowKey; 2], Rc<[Fix]>>>,
     /// The verdicts that the last edit changed.
     pub changes: Vec<Difference>,
 }

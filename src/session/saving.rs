@@ -134,7 +134,11 @@ impl Session {
     pub fn file_changed(&mut self, now: Result<SceneText, Error>, pictures: bool) {
         let now = match now {
             Ok(now) => now,
-            Err(error) => return self.error = Some(error),
+            Err(error) => {
+                // Whatever it holds is unknown, so saving over it must be asked about.
+                self.document.on_disk = Some(String::new());
+                return self.error = Some(error);
+            }
         };
         if self.document.on_disk.as_ref() == Some(&now.text) && !pictures {
             return;

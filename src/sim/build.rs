@@ -132,6 +132,7 @@ impl Sim {
             pose: start,
             glide: (is_static || !scene.rules.is_empty()).then_some(velocity),
             drive: velocity,
+            hooks_joint: false,
             shapes: shapes.collect(),
         };
         match self.bodies.get_mut(body) {
@@ -223,7 +224,12 @@ impl Sim {
             let def = &self.scene.defs[self.bodies[body].def];
             def.body_type.value == BodyType::Dynamic && !def.motion.bullet
         });
-        if !collide && !(unswept && builder.is_some()) {
+        let rapier_knows = unswept && builder.is_some();
+        if !collide && !rapier_knows {
+            joint
+                .between
+                .iter()
+                .for_each(|&body| self.bodies[body].hooks_joint = true);
             for (handle, _) in joint
                 .between
                 .iter()

@@ -146,7 +146,7 @@ fn assign_bits(engine: Engine, population: BTreeMap<Side, usize>) -> HashMap<Sid
     let meets = |a: &Side, b: &Side| judge(engine, a, b, Link::Apart).meets();
     let comparable = population.len() <= MOST_COMPARED;
     // Sides that meet the same things, themselves included, can share a bit exactly.
-    let mut alike: BTreeMap<(Vec<bool>, Option<Side>), (usize, Vec<Side>)> = BTreeMap::new();
+    let mut alike: BTreeMap<_, (usize, Vec<Side>)> = BTreeMap::new();
     for (side, count) in &population {
         let behaviour = match comparable && population.len() > RAPIER_BITS {
             true => (

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use rapier2d::prelude::*;
 
 use super::{Live, ShapeId, Sim};
+use crate::filter::{Link, judge};
 use crate::scene::Scene;
 
 pub const FILTERS: ActiveHooks =
@@ -18,7 +19,21 @@ struct Referee<'a> {
 impl Referee<'_> {
     fn allows(&self, pair: &PairFilterContext) -> bool {
         let [a, b] = [pair.collider1, pair.collider2].map(|at| ShapeId::of(&pair.colliders[at]));
-        super::ruling(self.scene, self.bodies, a, b).meets()
+        let [first, second] = [a, b].map(|id| &self.bodies[id.body]);
+        // This runs for every close pair on every step, and Rapier sees to most joints itself.
+        let by_hook = first.hooks_joint && second.hooks_joint;
+        let link = if by_hook {
+            self.scene.link(first.placed, second.placed)
+        } else {
+            Link::Apart
+        };
+        judge(
+            self.scene.engine(),
+            &first.shapes[a.shape].1,
+            &second.shapes[b.shape].1,
+            link,
+        )
+        .meets()
     }
 }
 

@@ -21,7 +21,7 @@ pub use groups::{Compiled, Given};
 pub use touches::{Event, EventKind, Touch, TouchKind, Watch};
 
 use crate::diagnostic::Error;
-use crate::filter::{Ruling, Side, judge};
+use crate::filter::{Link, Ruling, Side, judge};
 use crate::geometry::{Bounds, Point, Pose, Vector};
 use crate::scene::{BodyId, DefId, Piece, Scene, Shape};
 use world::World;
@@ -52,6 +52,8 @@ pub struct Live {
     glide: Option<Vector>,
     /// The velocity that a kinematic body tries to keep.
     drive: Vector,
+    /// It has a joint that only the hook can make Rapier respect.
+    hooks_joint: bool,
     shapes: Vec<(ColliderHandle, Side)>,
 }
 
@@ -170,7 +172,13 @@ impl Sim {
     }
 
     pub fn ruling(&self, a: ShapeId, b: ShapeId) -> Ruling {
-        ruling(&self.scene, &self.bodies, a, b)
+        let link = match a.body == b.body {
+            true => Link::SameBody,
+            false => self
+                .scene
+                .link(self.bodies[a.body].placed, self.bodies[b.body].placed),
+        };
+        judge(self.scene.engine(), &self.side(a), &self.side(b), link)
     }
 
     pub fn all_shapes(&self) -> impl Iterator<Item = ShapeId> {
@@ -239,18 +247,4 @@ impl Sim {
             + 1_200 * pairs
             + 64 * self.touches.len()
     }
-}
-
-fn ruling(scene: &Scene, bodies: &[Live], a: ShapeId, b: ShapeId) -> Ruling {
-    let (first, second) = (&bodies[a.body], &bodies[b.body]);
-    let link = match a.body == b.body {
-        true => crate::filter::Link::SameBody,
-        false => scene.link(first.placed, second.placed),
-    };
-    judge(
-        scene.engine(),
-        &first.shapes[a.shape].1,
-        &second.shapes[b.shape].1,
-        link,
-    )
 }

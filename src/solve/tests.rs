@@ -121,6 +121,33 @@ fn by_default_each_kind_gets_a_named_bit_and_given_categories_stay() {
 }
 
 #[test]
+fn new_names_join_the_files_own_list_or_table() {
+    for (before, after) in [
+        (
+            "categories = [\n  \"a\", # first\n]\n",
+            "categories = [\n  \"a\", \"b\", # first\n]\n",
+        ),
+        (
+            "[categories]\na = 0x10 # first\n",
+            "[categories]\na = 0x10 # first\nb = 0x1\n",
+        ),
+    ] {
+        let scene = scene(&format!(
+            "{before}[kind.a]\n[kind.b]\n[expect]\ncollide = [[\"a\", \"b\"]]"
+        ));
+        assert!(
+            attempt(&scene, DEFAULT)
+                .unwrap()
+                .1
+                .source
+                .text
+                .starts_with(after)
+        );
+        attempt(&scene, FEWEST).unwrap();
+    }
+}
+
+#[test]
 fn contradictions_name_both_lines_and_impossible_wishes_their_cause() {
     let kinds = "[kind.a]\ntype = \"static\"\n[kind.b]\n[expect]\n";
     let torn = scene(&format!(

@@ -97,24 +97,33 @@ pub fn rewrite(
     options: Options,
     read: &dyn Fn(&str) -> Result<Scene, Error>,
 ) -> Result<(Scene, Naming), Diagnostic> {
-    let with_names = |known: &[(String, u64)]| {
-        let naming = Naming::new(problem, &answer.filters, known);
-        let text = apply(scene, &edits(scene, problem, &answer.filters, &naming))?;
+    let old = &scene.vocabulary.names;
+    let attempt = |naming: Naming, mut changes: Vec<Edit>| {
+        changes.extend(edits(scene, problem, &answer.filters, &naming));
         let unreadable = |error: Error| {
             Diagnostic::new(format!(
                 "the file cannot take the answer: {}",
                 error.summary()
             ))
         };
-        Ok((read(&text).map_err(unreadable)?, naming))
+        Ok::<_, Diagnostic>((read(&apply(scene, &changes)?).map_err(unreadable)?, naming))
     };
-    // New bits deserve new names, unless something that is not solved still uses the old ones.
-    let renamed = options
-        .fewest_bits
-        .then(|| with_names(&[]))
-        .and_then(Result::ok);
-    let (solved, naming) =
-        renamed.map_or_else(|| with_names(&scene.vocabulary.names), Ok::<_, Diagnostic>)?;
+    let known = if options.fewest_bits { &[][..] } else { old };
+    let naming = Naming::new(problem, &answer.filters, known);
+    let declare = match known {
+        [] if naming.0.names == *old => Vec::new(),
+        [] => vec![Edit::set(Owner::Top, "categories", naming.toml())],
+        _ => naming.0.names[old.len()..]
+            .iter()
+            .map(|(name, bits)| Edit::NameBits(name.clone(), *bits))
+            .collect(),
+    };
+    // The new names may not fit the file's list, or something unsolved may still use the old ones.
+    let unnamed = Naming(Vocabulary {
+        engine: problem.engine,
+        names: known.to_vec(),
+    });
+    let (solved, naming) = attempt(naming, declare).or_else(|_| attempt(unnamed, Vec::new()))?;
     if let Some(failure) = failures(&solved, &solved.expect).first() {
         let message = format!(
             "one filter for each kind and body cannot give `{}` here. {}",
@@ -152,10 +161,7 @@ fn place(scene: &Scene, node: &Node, piece: Piece, key: Key) -> (Owner, Option<O
 /// The edits that put `filters` into the file, keeping each value's spelling where it has one.
 fn edits(scene: &Scene, problem: &Problem, filters: &[Filter], naming: &Naming) -> Vec<Edit> {
     let (names, old_names) = (&naming.0.names, &scene.vocabulary.names);
-    let mut edits: Vec<Edit> = (names != old_names)
-        .then(|| Edit::set(Owner::Top, "categories", naming.toml()))
-        .into_iter()
-        .collect();
+    let mut edits = Vec::new();
     let any_group = filters.iter().any(|filter| filter.group != 0);
     for (node, filter) in problem.nodes.iter().zip(filters) {
         let mut seen = HashSet::new();

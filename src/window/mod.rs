@@ -7,13 +7,16 @@ mod watch;
 #[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
 mod x11;
 
+use std::cell::Cell;
+use std::panic::AssertUnwindSafe;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use macroquad::prelude::{KeyCode, is_key_down, is_quit_requested, next_frame, prevent_quit};
 use macroquad::{conf, miniquad};
 
-use crate::diagnostic::Error;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::draw;
 use crate::files::{self, SceneText};
 use crate::fonts::Fonts;
@@ -53,8 +56,27 @@ pub fn open(session: Session, [width, height]: [u16; 2]) -> Result<(), Error> {
         draw_call_index_capacity: 3 * paint::MOST_VERTICES + 1,
         ..Default::default()
     };
-    macroquad::Window::from_config(config, run(session, waker));
-    Ok(())
+    // Until the first frame, a panic is miniquad's way of saying that a library is missing.
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let opened = Rc::new(Cell::new(false));
+    let frames = {
+        let opened = opened.clone();
+        async move {
+            std::panic::set_hook(usual);
+            opened.set(true);
+            run(session, waker).await;
+        }
+    };
+    match std::panic::catch_unwind(AssertUnwindSafe(|| {
+        macroquad::Window::from_config(config, frames)
+    })) {
+        Ok(()) => Ok(()),
+        Err(panic) if opened.get() => std::panic::resume_unwind(panic),
+        Err(_) => Err(Diagnostic::new("cannot open a window with OpenGL")
+            .hint("install the libraries that the README lists, or use `maskbox sim` or `render`")
+            .into()),
+    }
 }
 
 async fn run(mut session: Session, waker: x11::Waker) {

@@ -86,6 +86,11 @@ pub fn position(sim: &Sim, name: &str) -> Point {
     centre(&sim.pose(slot(sim, name)))
 }
 
+/// How many seeds a property test tries: `usual`, unless `MASKBOX_FUZZ_CASES` asks for more.
+pub fn cases(usual: u64) -> u64 {
+    std::env::var("MASKBOX_FUZZ_CASES").map_or(usual, |cases| cases.parse().unwrap())
+}
+
 pub fn any_engine(rng: &mut Rng) -> Engine {
     Engine::ALL[rng.usize(..Engine::ALL.len())]
 }

@@ -134,7 +134,7 @@ fn interaction_groups(scene: &Scene, subjects: &[Row], page: &mut Page) -> Value
         .collect();
     let each = pieces.into_iter().filter_map(|&piece| {
         let name = scene.piece_name(piece);
-        let Some(Given { memberships, filter, either, hooked }) = compiled.lookup(scene.side(piece)) else {
+        let Some(Given { memberships, filter, either, hooked, .. }) = compiled.lookup(scene.side(piece)) else {
             page.line(Tone::Plain, format!("  {name}: no body has this filter, so no collider does"));
             return None;
         };

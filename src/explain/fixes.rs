@@ -65,30 +65,6 @@ fn sides_after(scene: &Scene, row: &Row, moves: &[Move]) -> Vec<Side> {
     sides.into_iter().collect()
 }
 
-/// Whether `moves` bring a stray member back into a kind that had none to speak for it.
-///
-/// The kind would then be judged by that member's type, which the search did not allow for.
-fn changes_who_speaks(scene: &Scene, kind: &Row, rows: &[Row], moves: &[Move]) -> bool {
-    let is_member = |row: &&Row| matches!(row.unit.pieces[0], Piece::Shape { def, shape, .. } if scene.defs[def].kind_of(shape) == kind.kind);
-    let rejoins = |stray: &Row| {
-        let [own, theirs] = [kind, stray].map(|row| sides_after(scene, row, moves));
-        own != theirs
-            && own
-                .iter()
-                .map(|side| side.filter)
-                .eq(theirs.iter().map(|side| side.filter))
-    };
-    let strays = rows
-        .iter()
-        .filter(|row| row.kind.is_none())
-        .filter(is_member);
-    kind.kind.is_some()
-        && kind.members.is_empty()
-        && strays
-            .filter(|row| row.sides != sides_after(scene, row, moves))
-            .any(rejoins)
-}
-
 impl Pair<'_> {
     /// Smallest first. `rows` are the scene's.
     pub fn fixes(&self, rows: &[Row]) -> Vec<Fix> {
@@ -96,11 +72,6 @@ impl Pair<'_> {
             return Vec::new();
         }
         let mut found = self.candidates();
-        found.retain(|moves| {
-            self.rows
-                .iter()
-                .all(|row| !changes_who_speaks(self.scene, row, rows, moves))
-        });
         // Leaving a group is plainer than joining another.
         let regroups = |moves: &[Move]| {
             moves

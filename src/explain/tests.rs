@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::filter::{Blocker, Engine, Verdict};
-use crate::testing::{edited, gallery, pair, plain, random_scene, scene, scene_in};
+use crate::testing::{cases, edited, gallery, pair, plain, random_scene, scene, scene_in};
 use crate::text::Word;
 
 const NAMES: [&str; 7] = ["b0", "b1", "b2", "b3", "k0", "k1", "r"];
@@ -19,7 +19,7 @@ fn fixes(scene: &Scene, a: &str, b: &str) -> Vec<String> {
 
 #[test]
 fn every_fix_flips_the_verdict_when_it_is_written_to_the_file() {
-    for seed in 0..500 {
+    for seed in 0..cases(500) {
         let rng = &mut Rng::with_seed(seed);
         let text = random_scene(rng);
         let (scene, a, b) = (scene(&text), NAMES[rng.usize(..7)], NAMES[rng.usize(..6)]);

@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 
-use super::{DefId, Key, Scene, Selector, Unit};
+use super::{DefId, Key, Piece, Scene, Selector, Unit};
 use crate::filter::{Filter, Link, Ruling, Side};
 
 /// Beyond this many, bodies with the same verdicts share a row.
@@ -69,7 +69,9 @@ impl Scene {
         let own_filters = filters(&own);
         // Bodies often give the type that their kind leaves out, so a real one is more telling.
         let inherits = |part: &&Row| {
-            !self.overrides(&part.unit, kind, &[Key::Category, Key::Mask, Key::Group])
+            let by_shape = |piece: &Piece| matches!(*piece, Piece::Shape { def, shape, .. } if self.defs[def].shapes[shape].own_kind.is_some());
+            !part.unit.pieces.iter().any(by_shape)
+                && !self.overrides(&part.unit, kind, &[Key::Category, Key::Mask, Key::Group])
         };
         let alike = parts
             .iter()
@@ -99,9 +101,11 @@ impl Scene {
 
     /// Whether `unit` takes any of `keys` from somewhere other than `kind`.
     fn overrides(&self, unit: &Unit, kind: DefId, keys: &[Key]) -> bool {
-        let mut tables = keys
+        let origins = unit
+            .pieces
             .iter()
-            .filter_map(|&key| self.origin(unit.pieces[0], key)?.owner.def());
+            .flat_map(|&piece| keys.iter().map(move |&key| self.origin(piece, key)));
+        let mut tables = origins.filter_map(|origin| origin?.owner.def());
         tables.any(|def| def != kind)
     }
 

@@ -409,7 +409,7 @@ fn mutant(rng: &mut Rng) -> String {
 
 #[test]
 fn a_damaged_scene_gives_an_error_or_a_finite_run() {
-    let cases = std::env::var("MASKBOX_FUZZ_CASES").map_or(600, |cases| cases.parse().unwrap());
+    let cases = crate::testing::cases(600);
     let mut runs = 0;
     for seed in 0..cases {
         let text = mutant(&mut Rng::with_seed(seed));

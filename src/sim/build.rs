@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rapier2d::prelude::*;
 
-use super::world::{PIXELS_PER_METRE, World};
+use super::world::{PIXELS_PER_METRE, World, user_data};
 use super::{Compiled, Given, Live, ShapeId, Sim, Slot, Watch};
 use crate::diagnostic::Error;
 use crate::filter::BodyType;
@@ -116,8 +116,7 @@ impl Sim {
                     .friction(shape.material.friction as f32)
                     .friction_combine_rule(CoefficientCombineRule::GeometricMean)
                     .restitution(shape.material.restitution as f32)
-                    .restitution_combine_rule(CoefficientCombineRule::Max)
-                    .user_data(ShapeId { body, shape: at }.user_data());
+                    .restitution_combine_rule(CoefficientCombineRule::Max);
                 (
                     self.world.0.insert_collider(collider, Some(handle)),
                     def.side(at),
@@ -149,7 +148,10 @@ impl Sim {
         let collider = &mut self.world.0.colliders[handle];
         collider.set_collision_groups(given.groups());
         collider.set_sensor(side.is_sensor());
-        if given.hooked {
+        // A class knows nothing of joints.
+        let hooks_joint = self.bodies[id.body].hooks_joint;
+        collider.user_data = user_data(id, given.class.filter(|_| !hooks_joint));
+        if given.hooked || hooks_joint {
             collider.set_active_hooks(super::hooks::FILTERS);
         }
         // Sensors are queried after each step. Rapier adds only what it sweeps through them.
@@ -225,18 +227,14 @@ impl Sim {
             def.body_type.value == BodyType::Dynamic && !def.motion.bullet
         });
         let rapier_knows = unswept && builder.is_some();
-        if !collide && !rapier_knows {
-            joint
-                .between
-                .iter()
-                .for_each(|&body| self.bodies[body].hooks_joint = true);
-            for (handle, _) in joint
-                .between
-                .iter()
-                .flat_map(|&body| &self.bodies[body].shapes)
-            {
-                self.world.0.colliders[*handle].set_active_hooks(super::hooks::FILTERS);
-            }
+        for body in joint
+            .between
+            .into_iter()
+            .filter(|_| !collide && !rapier_knows)
+        {
+            self.bodies[body].hooks_joint = true;
+            (0..self.bodies[body].shapes.len())
+                .for_each(|shape| self.give_filter(ShapeId { body, shape }));
         }
         if let (Some(builder), Some(a), Some(b)) =
             (builder, self.bodies[a].handle, self.bodies[b].handle)

@@ -25,6 +25,8 @@ pub struct Given {
     pub either: bool,
     /// The bits let too much through, and a hook finishes the job.
     pub hooked: bool,
+    /// Its row in the table that the hook looks pairs up in.
+    pub class: Option<u16>,
 }
 
 impl Given {
@@ -34,6 +36,7 @@ impl Given {
         filter: u32::MAX,
         either: false,
         hooked: true,
+        class: None,
     };
 
     pub(super) fn groups(self) -> InteractionGroups {
@@ -51,6 +54,8 @@ pub struct Compiled {
     engine: Engine,
     /// `None` when categories and masks go in as they are.
     classes: Option<HashMap<Side, Given>>,
+    /// Whether each class meets each other, unless there are too many to list.
+    table: Vec<Vec<bool>>,
 }
 
 impl Compiled {
@@ -62,8 +67,16 @@ impl Compiled {
                 && (side.filter.group == 0 || !engine.has_groups())
         };
         let direct = engine.profile().masks != MaskRule::EachSide && population.keys().all(plain);
-        let classes = (!direct).then(|| assign_bits(engine, population));
-        Self { engine, classes }
+        let (classes, table) = (!direct).then(|| assign_bits(engine, population)).unzip();
+        Self {
+            engine,
+            classes,
+            table: table.unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn meets(&self, a: u16, b: u16) -> bool {
+        self.table[usize::from(a)][usize::from(b)]
     }
 
     pub fn is_direct(&self) -> bool {
@@ -79,6 +92,7 @@ impl Compiled {
                 filter: side.filter.mask as u32,
                 either: self.engine.profile().masks == MaskRule::Either,
                 hooked: false,
+                class: None,
             }),
         }
     }
@@ -142,7 +156,10 @@ fn population(scene: &Scene) -> BTreeMap<Side, usize> {
     population
 }
 
-fn assign_bits(engine: Engine, population: BTreeMap<Side, usize>) -> HashMap<Side, Given> {
+fn assign_bits(
+    engine: Engine,
+    population: BTreeMap<Side, usize>,
+) -> (HashMap<Side, Given>, Vec<Vec<bool>>) {
     let meets = |a: &Side, b: &Side| judge(engine, a, b, Link::Apart).meets();
     let comparable = population.len() <= MOST_COMPARED;
     // Sides that meet the same things, themselves included, can share a bit exactly.
@@ -176,23 +193,26 @@ fn assign_bits(engine: Engine, population: BTreeMap<Side, usize>) -> HashMap<Sid
         }
     };
 
-    let mut given = HashMap::new();
+    let (mut given, mut table) = (HashMap::new(), Vec::new());
     for (at, (_, sides)) in classes.iter().enumerate() {
         let (compared, assumed) = match comparable || at < own {
             true => (&classes[..], 0),
             false => (&classes[..own], u32::MAX << OWN_BITS),
         };
-        let met = compared
+        let row: Vec<bool> = compared
             .iter()
-            .enumerate()
-            .filter(|(_, other)| meets(&sides[0], &other.1[0]));
+            .map(|other| meets(&sides[0], &other.1[0]))
+            .collect();
+        let met = row.iter().enumerate().filter(|(_, met)| **met);
         let class = Given {
             memberships: bit(at),
             filter: met.fold(assumed, |bits, (other, _)| bits | bit(other)),
             either: false,
             hooked: at >= own,
+            class: comparable.then_some(at as u16),
         };
         given.extend(sides.iter().map(|&side| (side, class)));
+        table.extend(comparable.then_some(row));
     }
-    given
+    (given, table)
 }

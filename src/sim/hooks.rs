@@ -4,8 +4,9 @@ use std::sync::Mutex;
 
 use rapier2d::prelude::*;
 
-use super::{Live, ShapeId, Sim};
-use crate::filter::{Link, judge};
+use super::world::class_of;
+use super::{Compiled, Live, ShapeId, Sim};
+use crate::filter::judge;
 use crate::scene::Scene;
 
 pub const FILTERS: ActiveHooks =
@@ -14,19 +15,19 @@ pub const FILTERS: ActiveHooks =
 struct Referee<'a> {
     scene: &'a Scene,
     bodies: &'a [Live],
+    compiled: &'a Compiled,
 }
 
 impl Referee<'_> {
+    /// This runs for every close pair on every step, so it looks the answer up where it can.
     fn allows(&self, pair: &PairFilterContext) -> bool {
-        let [a, b] = [pair.collider1, pair.collider2].map(|at| ShapeId::of(&pair.colliders[at]));
+        let colliders = [pair.collider1, pair.collider2].map(|at| &pair.colliders[at]);
+        if let [Some(a), Some(b)] = colliders.map(class_of) {
+            return self.compiled.meets(a, b);
+        }
+        let [a, b] = colliders.map(ShapeId::of);
         let [first, second] = [a, b].map(|id| &self.bodies[id.body]);
-        // This runs for every close pair on every step, and Rapier sees to most joints itself.
-        let by_hook = first.hooks_joint && second.hooks_joint;
-        let link = if by_hook {
-            self.scene.link(first.placed, second.placed)
-        } else {
-            Link::Apart
-        };
+        let link = self.scene.link(first.placed, second.placed);
         judge(
             self.scene.engine(),
             &first.shapes[a.shape].1,
@@ -92,6 +93,7 @@ impl Sim {
         let referee = Referee {
             scene: &self.scene,
             bodies: &self.bodies,
+            compiled: &self.compiled,
         };
         let log = SensorLog::default();
         self.world.0.integration_parameters.dt = dt as f32;

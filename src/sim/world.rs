@@ -45,15 +45,22 @@ impl Clone for World {
     }
 }
 
+/// A collider's `user_data` holds, from the top, its body, its class plus one, and its shape.
+pub fn user_data(id: ShapeId, class: Option<u16>) -> u128 {
+    (id.body as u128) << 64
+        | class.map_or(0, |class| u128::from(class) + 1) << 32
+        | id.shape as u128
+}
+
+pub fn class_of(collider: &Collider) -> Option<u16> {
+    ((collider.user_data >> 32) as u16).checked_sub(1)
+}
+
 impl ShapeId {
     pub(super) fn of(collider: &Collider) -> Self {
         Self {
             body: (collider.user_data >> 64) as usize,
-            shape: collider.user_data as u64 as usize,
+            shape: collider.user_data as u32 as usize,
         }
-    }
-
-    pub(super) fn user_data(self) -> u128 {
-        (self.body as u128) << 64 | self.shape as u128
     }
 }

@@ -39,28 +39,7 @@ fn intrusion(moves: &[Move]) -> (usize, usize, usize) {
 }
 
 fn sides_after(scene: &Scene, row: &Row, moves: &[Move]) -> Vec<Side> {
-    let after = |&piece: &Piece| {
-        // A body that stands for its kind does not pass new keys of its own on to the kind.
-        let on_body = |next: &Move| {
-            next.owner
-                .def()
-                .is_some_and(|def| !scene.defs[def].is_kind())
-        };
-        let written = |next: &Move| {
-            scene
-                .origin(piece, next.key)
-                .is_some_and(|origin| origin.owner == next.owner)
-        };
-        side_after(
-            scene,
-            piece,
-            moves.iter().filter(|next| {
-                row.kind.is_none()
-                    || !on_body(next)
-                    || (next.key == Key::Type && row.members.len() == 1 && written(next))
-            }),
-        )
-    };
+    let after = |&piece: &Piece| side_after(scene, piece, moves);
     let sides: BTreeSet<Side> = row.unit.pieces.iter().map(after).collect();
     sides.into_iter().collect()
 }

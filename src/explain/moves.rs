@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Pair, distinct};
 use crate::filter::{BodyType, Groups, Link, Side, each_bit, quoted};
-use crate::scene::{Edit, Key, Owner, Piece, Scene};
+use crate::scene::{Edit, Key, Owner, Piece, Row, Scene};
 use crate::text::Word;
 
 /// A body with more distinct shapes than this is treated by its first few.
@@ -94,8 +94,9 @@ pub fn merge(moves: impl IntoIterator<Item = Move>) -> Option<Vec<Move>> {
     Some(merged)
 }
 
-pub fn side_after<'a>(scene: &Scene, piece: Piece, moves: impl Iterator<Item = &'a Move>) -> Side {
+pub fn side_after(scene: &Scene, piece: Piece, moves: &[Move]) -> Side {
     let mut reaching: Vec<_> = moves
+        .iter()
         .filter_map(|next| Some((next.reach(scene, piece)?, next)))
         .collect();
     reaching.sort_by_key(|(place, _)| std::cmp::Reverse(*place));
@@ -172,7 +173,25 @@ impl Pair<'_> {
             effect,
             piece,
         });
-        moves.filter(move |next| next.reach(scene, piece).is_some())
+        moves.filter(move |next| next.reach(scene, piece).is_some() && !self.splits_a_kind(next))
+    }
+
+    /// Whether a move sets one body apart from a kind that was asked about, and so changes the question.
+    fn splits_a_kind(&self, next: &Move) -> bool {
+        let Some(def) = next
+            .owner
+            .def()
+            .filter(|&def| !self.scene.defs[def].is_kind())
+        else {
+            return false;
+        };
+        let splits = |row: &Row| match next.key {
+            Key::Type => self.scene.defs[def].kind == row.kind && row.members != [def],
+            _ => row.unit.def() == Some(def),
+        };
+        self.rows
+            .iter()
+            .any(|row| row.kind.is_some() && splits(row))
     }
 
     fn pieces(&self, side: usize) -> impl Iterator<Item = Piece> {

@@ -84,6 +84,7 @@ impl Scene {
             )
         });
         let mut row = typical.unwrap_or(&own).clone();
+        let is_sole = parts.len() == 1;
         row.members.clear();
         for part in parts {
             match part.sides == row.sides {
@@ -91,7 +92,8 @@ impl Scene {
                 false => loose.push(part),
             }
         }
-        if row.members.len() != 1 {
+        // Only a kind of one body can be said to have that body's joints.
+        if !is_sole {
             row.unit = row.unit.on(None);
         }
         row.unit.name = self.defs[kind].name.clone();

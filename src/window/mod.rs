@@ -13,7 +13,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use macroquad::prelude::{KeyCode, is_key_down, is_quit_requested, next_frame, prevent_quit};
+use macroquad::prelude::{
+    KeyCode, is_key_down, is_quit_requested, next_frame, prevent_quit, request_new_screen_size,
+    screen_dpi_scale, screen_width,
+};
 use macroquad::{conf, miniquad};
 
 use crate::diagnostic::{Diagnostic, Error};
@@ -65,6 +68,10 @@ pub fn open(session: Session, [width, height]: [u16; 2]) -> Result<(), Error> {
         async move {
             std::panic::set_hook(usual);
             opened.set(true);
+            // X11 takes the size in pixels, which on a dense screen is half of what was meant.
+            if screen_width() * screen_dpi_scale() <= f32::from(width) && screen_dpi_scale() > 1.0 {
+                request_new_screen_size(width.into(), height.into());
+            }
             run(session, waker).await;
         }
     };
@@ -104,6 +111,8 @@ async fn run(mut session: Session, waker: x11::Waker) {
         }
         cover(&mut fonts, &mut covered, session.scene());
         let (mut touched, mut animating, mut stuck_control) = (false, false, false);
+        // egui-macroquad hears of changes to the screen's density, but not of the first one.
+        egui_macroquad::cfg(|context| context.set_pixels_per_point(screen_dpi_scale()));
         egui_macroquad::ui(|context| {
             panels.show(context, &mut session, &drawing);
             touched = context.input(|input| !input.events.is_empty());

@@ -36,8 +36,12 @@ struct Desk {
 
 impl Desk {
     fn open(here: Folder, start: impl Fn(&Folder) -> Command) -> Self {
+        Self::with_density(96, here, start)
+    }
+
+    fn with_density(dots_per_inch: u32, here: Folder, start: impl Fn(&Folder) -> Command) -> Self {
         let server = here
-            .command("Xvfb", "-displayfd 1 -screen 0 1280x720x24")
+            .command("Xvfb", "-displayfd 1 -noreset -screen 0 1280x720x24")
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn();
@@ -46,6 +50,15 @@ impl Desk {
             .read_line(&mut number)
             .unwrap();
         let display = format!(":{}", number.trim());
+        let mut resources = here.command(
+            "xprop",
+            "-root -f RESOURCE_MANAGER 8s -set RESOURCE_MANAGER",
+        );
+        output(
+            resources
+                .arg(format!("Xft.dpi: {dots_per_inch}"))
+                .env("DISPLAY", &display),
+        );
         let program = Running(start(&here).env("DISPLAY", &display).spawn().unwrap());
         let desk = Self {
             here,
@@ -70,13 +83,21 @@ impl Desk {
         self.xdotool(&format!("mousemove {x} {y} sleep 0.3 click 1"));
     }
 
-    fn count(&self, colour: [u8; 3], [left, top, right, bottom]: Area) -> usize {
-        let mut screenshot = self.here.command("import", "-window root -depth 8 rgb:-");
-        let pixels = screenshot
+    fn screenshot(&self) -> Vec<u8> {
+        let mut import = self.here.command("import", "-window root -depth 8 rgb:-");
+        import
             .env("DISPLAY", &self.display)
             .output()
             .unwrap()
-            .stdout;
+            .stdout
+    }
+
+    fn pixel(&self, x: usize, y: usize) -> Vec<u8> {
+        self.screenshot()[3 * (y * WIDTH + x)..][..3].to_vec()
+    }
+
+    fn count(&self, colour: [u8; 3], [left, top, right, bottom]: Area) -> usize {
+        let pixels = self.screenshot();
         let places = (top..bottom).flat_map(|y| (left..right).map(move |x| 3 * (y * WIDTH + x)));
         places
             .filter(|at| (0..3).all(|channel| pixels[at + channel].abs_diff(colour[channel]) < 24))
@@ -141,6 +162,19 @@ fn a_paused_window_follows_its_file_through_a_rename_and_a_mistake() {
     std::fs::rename(desk.here.path("draft"), desk.here.path("mine.toml")).unwrap();
     desk.wait_for("big to land", || {
         desk.count(PINK, ABOVE_THE_FLOOR) > 25 && desk.count(RED, [0, 200, 400, 450]) == 0
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn on_a_dense_screen_the_picture_and_the_panels_are_both_twice_the_size() {
+    let desk = Desk::with_density(192, Folder::new(), |here| {
+        here.maskbox("masks --size 640x360")
+    });
+    let panel = [0x1b, 0x20, 0x28];
+    let side_panel_is_doubled = || desk.pixel(770, 500) == panel && desk.pixel(750, 300) != panel;
+    desk.wait_for("the panel and big's marker", || {
+        side_panel_is_doubled() && desk.count(PINK, [0, 300, 760, 620]) > 300
     });
 }
 

@@ -176,6 +176,10 @@ fn on_a_dense_screen_the_picture_and_the_panels_are_both_twice_the_size() {
     desk.wait_for("the panel and big's marker", || {
         side_panel_is_doubled() && desk.count(PINK, [0, 300, 760, 620]) > 300
     });
+    desk.click(380, 535);
+    desk.wait_for("big to be selected", || {
+        desk.count(PINK, [0, 300, 760, 620]) == 0
+    });
 }
 
 #[test]

@@ -186,7 +186,10 @@ impl Pair<'_> {
             return false;
         };
         let splits = |row: &Row| match next.key {
-            Key::Type => self.scene.defs[def].kind == row.kind && row.members != [def],
+            Key::Type => {
+                self.scene.defs[def].kind == row.kind
+                    && row.unit.body() != Some(self.scene.defs[def].bodies.start)
+            }
             _ => row.unit.def() == Some(def),
         };
         self.rows

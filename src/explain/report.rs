@@ -116,7 +116,12 @@ impl Pair<'_> {
                 .add(Tone::Bad, blocker.word())
                 .add(Tone::Plain, format!(": {reason}"));
         }
-        if !fixes.is_empty() {
+        if fixes.is_empty() && self.rows.iter().any(|row| row.kind.is_some()) {
+            page.blank().line(
+                Tone::Plain,
+                "The kind's bodies set their own type, so ask about one of them by name for a fix.",
+            );
+        } else if !fixes.is_empty() {
             page.blank()
                 .line(Tone::Strong, "To change that, make one of these edits:");
         }

@@ -25,8 +25,11 @@ fn every_fix_flips_the_verdict_when_it_is_written_to_the_file() {
         let (scene, a, b) = (scene(&text), NAMES[rng.usize(..7)], NAMES[rng.usize(..6)]);
         let before = pair(&scene, a, b);
         let fixes = before.fixes(&scene.rows());
+        // No one edit changes the types that a kind's bodies each set for themselves.
+        let typed_apart = before.rows.iter().any(|row| row.kind.is_some())
+            && before.ruling.blocked_by(Blocker::BodyTypes);
         assert!(
-            !fixes.is_empty() || before.link == Link::SameBody,
+            !fixes.is_empty() || before.link == Link::SameBody || typed_apart,
             "seed {seed}: {a} {b}\n{text}"
         );
         assert!(fixes.is_sorted_by_key(|fix| fix.edits.len()));

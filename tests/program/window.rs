@@ -174,7 +174,7 @@ fn on_a_dense_screen_the_picture_and_the_panels_are_both_twice_the_size() {
     let panel = [0x1b, 0x20, 0x28];
     let side_panel_is_doubled = || desk.pixel(770, 500) == panel && desk.pixel(750, 300) != panel;
     desk.wait_for("the panel and big's marker", || {
-        side_panel_is_doubled() && desk.count(PINK, [0, 300, 760, 620]) > 300
+        side_panel_is_doubled() && desk.count(PINK, [312, 561, 448, 568]) > 110
     });
     desk.click(380, 535);
     desk.wait_for("big to be selected", || {

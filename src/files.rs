@@ -63,7 +63,12 @@ impl SceneText {
     }
 
     pub fn read(&self, engine: Option<Engine>) -> Result<Scene, Error> {
-        scene_file::read(&self.name, &self.text, engine, &|file| {
+        self.read_edited(&self.text, engine)
+    }
+
+    /// Reads `text` as if this file held it.
+    pub fn read_edited(&self, text: &str, engine: Option<Engine>) -> Result<Scene, Error> {
+        scene_file::read(&self.name, text, engine, &|file| {
             asset(self.path.as_deref(), file)
         })
     }

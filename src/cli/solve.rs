@@ -88,13 +88,7 @@ pub fn run(arguments: Arguments, shared: Shared, out: &mut Output) -> Outcome {
         groups: !arguments.no_groups,
     };
     let problem = solve::from_expectations(&scene).map_err(|problem| scene.error(problem))?;
-    let read = |text: &str| {
-        SceneText {
-            text: text.to_owned(),
-            ..file.clone()
-        }
-        .read(shared.engine)
-    };
+    let read = |text: &str| file.read_edited(text, shared.engine);
     let unsolved = |problem| Unsolved {
         problem,
         needed: None,

@@ -48,7 +48,7 @@ pub fn failures(scene: &Scene, expect: &Expect) -> Vec<Failure> {
         .collect();
     let mut failures = Vec::new();
     for wish in &expect.wishes {
-        let precision = wish.pair[0].precision() + wish.pair[1].precision();
+        let precision = wish.precision();
         let applies = |a: &[usize], b: &[usize]| checker.finest(a, b) <= Some(precision);
         let holds = |ruling: Ruling| {
             ruling.verdict == wish.verdict

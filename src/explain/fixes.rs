@@ -166,7 +166,7 @@ impl Pair<'_> {
                 .iter()
                 .any(|row| row.kind.is_none() && row.unit.pieces.contains(&piece))
         };
-        let rays = (0..scene.rays.len()).map(|ray| scene.row(scene.ray_unit(ray)));
+        let rays = scene.ray_rows();
         let others = rows.iter().cloned().chain(rays).filter_map(|mut row| {
             let asked = self.rows.iter().any(|asked| asked.kind == row.kind);
             if row.kind.is_some() && (asked || row.members.is_empty()) {

@@ -32,7 +32,7 @@ pub struct Pair<'a> {
 impl<'a> Pair<'a> {
     pub fn new(scene: &'a Scene, a: Row, b: Row) -> Self {
         let link = scene.row_link(&a, &b);
-        let (firsts, seconds) = (distinct(scene, &a), distinct(scene, &b));
+        let (firsts, seconds) = (scene.distinct(&a.unit), scene.distinct(&b.unit));
         let pieces = firsts
             .iter()
             .flat_map(|&a| seconds.iter().map(move |&b| [a, b]));
@@ -68,15 +68,4 @@ impl<'a> Pair<'a> {
             .filter_map(|(name, affected)| affected.then_some(name))
             .collect()
     }
-}
-
-/// One piece for each of a row's sides.
-fn distinct(scene: &Scene, row: &Row) -> Vec<Piece> {
-    let mut seen = std::collections::HashSet::new();
-    row.unit
-        .pieces
-        .iter()
-        .copied()
-        .filter(|&piece| seen.insert(scene.side(piece)))
-        .collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Pair, distinct};
+use super::Pair;
 use crate::filter::{BodyType, Groups, Link, Side, each_bit, quoted};
 use crate::scene::{Edit, Key, Owner, Piece, Row, Scene};
 use crate::text::Word;
@@ -233,12 +233,7 @@ impl Pair<'_> {
             .scene
             .all_bits()
             .fold(0, |used, bits| used | bits.category.value);
-        let named = self
-            .scene
-            .vocabulary
-            .names
-            .iter()
-            .fold(0, |named, (_, bits)| named | bits);
+        let named = self.scene.vocabulary.named_bits();
         let free = among & self.scene.engine().all_bits() & !used;
         each_bit(free & !named).chain(each_bit(free)).next()
     }
@@ -358,7 +353,7 @@ impl Pair<'_> {
 
     /// The pairs of shapes that are worth bringing together.
     pub(super) fn shape_pairs(&self) -> Vec<[Piece; 2]> {
-        let [firsts, seconds] = [0, 1].map(|side| distinct(self.scene, &self.rows[side]));
+        let [firsts, seconds] = [0, 1].map(|side| self.scene.distinct(&self.rows[side].unit));
         let all = firsts
             .iter()
             .flat_map(|&a| seconds.iter().map(move |&b| [a, b]));

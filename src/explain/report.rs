@@ -248,7 +248,7 @@ impl Fix {
 
 /// `subject` with each row and ray, but for the row that is only itself.
 pub fn with_everything<'a>(scene: &'a Scene, subject: &Row, rows: &[Row]) -> Vec<Pair<'a>> {
-    let rays = (0..scene.rays.len()).map(|ray| scene.row(scene.ray_unit(ray)));
+    let rays = scene.ray_rows();
     let is_ray = subject.unit.def().is_none();
     let all = rows.iter().cloned().chain(rays.filter(|_| !is_ray));
     let others = all.filter(|row| {

@@ -17,11 +17,7 @@ pub struct Game {
 
 pub fn game(scene: &Scene, port: &Port) -> Game {
     let listing = Listing::new(scene, port);
-    let has_sprites = scene
-        .defs
-        .iter()
-        .flat_map(|def| &def.shapes)
-        .any(|shape| shape.sprite.is_some());
+    let has_sprites = scene.has_sprites();
     let left_out = [
         ("rays", !scene.rays.is_empty()),
         ("changes", !scene.changes.is_empty()),

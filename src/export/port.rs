@@ -1,7 +1,5 @@
 //! Finds filters that give a scene's verdicts under another engine's rule.
 
-use std::collections::HashSet;
-
 use crate::diagnostic::Diagnostic;
 use crate::filter::{BodyType, Engine, Filter, Groups, Link, Side, judge};
 use crate::scene::{Piece, Scene};
@@ -85,16 +83,10 @@ fn port_for(scene: &Scene, mut problem: Problem, patience: Patience) -> Result<P
 
 /// A node for each distinct side of each row, and one for each ray.
 fn nodes(scene: &Scene, engine: Engine) -> Vec<Node> {
-    let rays = (0..scene.rays.len()).map(|ray| scene.row(scene.ray_unit(ray)));
+    let rays = scene.ray_rows();
     let mut nodes: Vec<Node> = Vec::new();
     for row in scene.rows().into_iter().chain(rays) {
-        let mut seen = HashSet::new();
-        for &piece in row
-            .unit
-            .pieces
-            .iter()
-            .filter(|&&piece| seen.insert(scene.side(piece)))
-        {
+        for piece in scene.distinct(&row.unit) {
             let side = scene.side(piece);
             let fits = side.filter.category <= engine.all_bits()
                 && !scene.vocabulary.is_mostly_set(side.filter.category);
@@ -194,10 +186,6 @@ impl Port {
 }
 
 fn node_of(scene: &Scene, problem: &Problem, piece: Piece) -> usize {
-    let kind = |piece: Piece| match piece {
-        Piece::Shape { def, shape, .. } => scene.defs[def].kind_of(shape),
-        Piece::Ray(_) => None,
-    };
     let likeness = |at: &usize| {
         let other = problem.nodes[*at].pieces[0];
         let shared = other.body().is_none() || scene.kinds.contains_key(&problem.nodes[*at].name);
@@ -205,7 +193,7 @@ fn node_of(scene: &Scene, problem: &Problem, piece: Piece) -> usize {
             scene.side(other) == scene.side(piece),
             other.def() == piece.def(),
             shared,
-            kind(other) == kind(piece),
+            scene.kind_of(other) == scene.kind_of(piece),
         )
     };
     (0..problem.len()).max_by_key(likeness).unwrap_or(0)

@@ -77,6 +77,23 @@ impl Vocabulary {
         found.map(|(name, _)| name.as_str())
     }
 
+    /// Every bit that some name stands for.
+    pub fn named_bits(&self) -> u64 {
+        self.names.iter().fold(0, |all, (_, bits)| all | bits)
+    }
+
+    /// `bits` as TOML, in hex.
+    pub fn hex(&self, bits: u64) -> String {
+        self.spell(
+            bits,
+            Notation::Hex {
+                digits: 1,
+                upper: true,
+            }
+            .into(),
+        )
+    }
+
     /// Whether `bits` is better told by what it lacks.
     pub fn is_mostly_set(&self, bits: u64) -> bool {
         bits.count_ones() > self.engine.width() / 2

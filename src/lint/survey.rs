@@ -89,11 +89,7 @@ impl<'a> Survey<'a> {
     }
 
     pub fn allows(&self, piece: Piece, lint: Lint) -> bool {
-        let Piece::Shape { def, shape, .. } = piece else {
-            return false;
-        };
-        let own_kind = self.scene.defs[def].shapes[shape].own_kind;
-        self.def_allows(Some(def), lint) || self.def_allows(own_kind, lint)
+        self.def_allows(piece.def(), lint) || self.def_allows(self.scene.own_kind(piece), lint)
     }
 
     /// One piece for each distinct filter that `lint` may speak of.

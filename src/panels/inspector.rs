@@ -251,7 +251,7 @@ fn toggles(
     };
     ui.label(toned(Tone::Faint, format!("{key}: {meaning}{source}")));
     // The bits in use, and the lowest free one, to try something with.
-    let used = scene.used_bits() | words.names.iter().fold(0, |all, (_, bits)| all | bits);
+    let used = scene.used_bits() | words.named_bits();
     let shown = scene.engine().all_bits()
         & if all_bits {
             u64::MAX

@@ -74,6 +74,13 @@ pub struct Wish {
     pub span: Span,
 }
 
+impl Wish {
+    /// A more precise wish overrules a broader one.
+    pub fn precision(&self) -> usize {
+        self.pair[0].precision() + self.pair[1].precision()
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Expect {
     pub wishes: Vec<Wish>,

@@ -185,6 +185,11 @@ impl Scene {
         self.kind_ids().map(sample).collect()
     }
 
+    pub fn has_sprites(&self) -> bool {
+        let mut shapes = self.defs.iter().flat_map(|def| &def.shapes);
+        shapes.any(|shape| shape.sprite.is_some())
+    }
+
     /// The category and mask of every shape and ray.
     pub fn all_bits(&self) -> impl Iterator<Item = &Bits> {
         let shapes = self.defs.iter().flat_map(|def| &def.shapes);

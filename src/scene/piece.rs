@@ -95,6 +95,32 @@ impl Scene {
         }
     }
 
+    /// The kind that a shape's own table names.
+    pub fn own_kind(&self, piece: Piece) -> Option<DefId> {
+        match piece {
+            Piece::Shape { def, shape, .. } => self.defs[def].shapes[shape].own_kind,
+            Piece::Ray(_) => None,
+        }
+    }
+
+    /// The kind that a piece counts as: its own, or else its body's.
+    pub fn kind_of(&self, piece: Piece) -> Option<DefId> {
+        match piece {
+            Piece::Shape { def, shape, .. } => self.defs[def].kind_of(shape),
+            Piece::Ray(_) => None,
+        }
+    }
+
+    /// One piece for each of a unit's sides.
+    pub fn distinct(&self, unit: &Unit) -> Vec<Piece> {
+        let mut seen = BTreeSet::new();
+        unit.pieces
+            .iter()
+            .copied()
+            .filter(|&piece| seen.insert(self.side(piece)))
+            .collect()
+    }
+
     pub fn span(&self, piece: Piece) -> Span {
         match piece {
             Piece::Shape { def, shape, .. } => self.defs[def].shapes[shape].span,

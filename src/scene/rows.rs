@@ -45,6 +45,10 @@ impl Scene {
         rows
     }
 
+    pub fn ray_rows(&self) -> impl Iterator<Item = Row> {
+        (0..self.rays.len()).map(|ray| self.row(self.ray_unit(ray)))
+    }
+
     pub fn row(&self, unit: Unit) -> Row {
         Row {
             sides: self.sides(&unit),
@@ -69,7 +73,7 @@ impl Scene {
         let own_filters = filters(&own);
         // Bodies often give the type that their kind leaves out, so a real one is more telling.
         let inherits = |part: &&Row| {
-            let by_shape = |piece: &Piece| matches!(*piece, Piece::Shape { def, shape, .. } if self.defs[def].shapes[shape].own_kind.is_some());
+            let by_shape = |&piece: &Piece| self.own_kind(piece).is_some();
             !part.unit.pieces.iter().any(by_shape)
                 && !self.overrides(&part.unit, kind, &[Key::Category, Key::Mask, Key::Group])
         };

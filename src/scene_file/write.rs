@@ -6,7 +6,7 @@ use toml_edit::{Document, Item, TableLike};
 
 use super::fields::tables_in;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::filter::{Notation, quoted};
+use crate::filter::quoted;
 use crate::scene::{DefId, Edit, Owner, Scene};
 
 type Splice = (Range<usize>, String);
@@ -209,14 +209,7 @@ impl<'a> File<'a> {
             categories.as_table_like()?,
             categories.span().unwrap_or_default().into(),
         );
-        let value = scene.vocabulary.spell(
-            bits,
-            Notation::Hex {
-                digits: 1,
-                upper: true,
-            }
-            .into(),
-        );
+        let value = scene.vocabulary.hex(bits);
         self.insert(
             place,
             &format!("{} = {value}", toml_edit::Key::new(name)),

@@ -54,11 +54,9 @@ impl Document {
     }
 
     pub fn read(&self, version: &Version) -> Result<Arc<Scene>, Error> {
-        let text = SceneText {
-            text: version.text.clone(),
-            ..self.saved.clone()
-        };
-        text.read(version.engine).map(Arc::new)
+        self.saved
+            .read_edited(&version.text, version.engine)
+            .map(Arc::new)
     }
 
     pub fn remember(&mut self, version: Version) {

@@ -31,17 +31,12 @@ pub fn from_expectations(scene: &Scene) -> Result<Result<Problem, Diagnostic>, D
         scene.engine(),
         rows.iter().map(|row| node(scene, row)).collect(),
     );
-    problem.reserved = scene
-        .vocabulary
-        .names
-        .iter()
-        .fold(0, |all, (_, bits)| all | bits);
+    problem.reserved = scene.vocabulary.named_bits();
     let mut chosen: Vec<Vec<Option<(usize, Want, Span)>>> =
         vec![vec![None; rows.len()]; rows.len()];
     // The most precise go first, and settle a pair before a broader wish can.
-    let precision = |wish: &Wish| wish.pair[0].precision() + wish.pair[1].precision();
     let mut wishes: Vec<&Wish> = scene.expect.wishes.iter().collect();
-    wishes.sort_by_key(|wish| std::cmp::Reverse(precision(wish)));
+    wishes.sort_by_key(|wish| std::cmp::Reverse(wish.precision()));
     for wish in wishes {
         let [firsts, seconds] = wish.pair.each_ref().map(|name| {
             (0..rows.len())
@@ -57,8 +52,8 @@ pub fn from_expectations(scene: &Scene) -> Result<Result<Problem, Diagnostic>, D
                 if a > b { want.flipped() } else { want },
                 &mut chosen[a.min(b)][a.max(b)],
             );
-            let (rank, known, span) = *slot.get_or_insert((precision(wish), want, wish.span));
-            if known != want && rank == precision(wish) && span != wish.span {
+            let (rank, known, span) = *slot.get_or_insert((wish.precision(), want, wish.span));
+            if known != want && rank == wish.precision() && span != wish.span {
                 let [a, b] = [a, b].map(|at| &rows[at].unit.name);
                 let message = match known.0 == want.0 {
                     true => format!("{a} and {b} are listed as `one-way` in both directions"),
@@ -149,7 +144,7 @@ fn rows(scene: &Scene) -> Vec<Row> {
     }
     // A kind whose shapes all have kinds of their own has no filter to find.
     let has_filter = |row: &Row| {
-        let of_kind = |piece: &Piece| matches!(*piece, Piece::Shape { def, shape, .. } if scene.defs[def].kind_of(shape) == row.kind);
+        let of_kind = |&piece: &Piece| scene.kind_of(piece) == row.kind;
         if row.kind.is_some() {
             row.unit.pieces.iter().any(of_kind)
         } else {

@@ -68,22 +68,11 @@ impl Naming {
             ),
             false => {
                 let entries = names.iter().map(|(name, bits)| {
-                    format!("{} = {}", toml_edit::Key::new(name), self.hex(*bits))
+                    format!("{} = {}", toml_edit::Key::new(name), self.0.hex(*bits))
                 });
                 format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
             }
         }
-    }
-
-    fn hex(&self, bits: u64) -> String {
-        self.0.spell(
-            bits,
-            Notation::Hex {
-                digits: 1,
-                upper: true,
-            }
-            .into(),
-        )
     }
 }
 
@@ -142,7 +131,7 @@ fn place(scene: &Scene, node: &Node, piece: Piece, key: Key) -> (Owner, Option<O
     let kind = node.pieces[0]
         .def()
         .filter(|&def| scene.defs[def].is_kind());
-    let has_own_kind = matches!(piece, Piece::Shape { def, shape, .. } if scene.defs[def].shapes[shape].own_kind.is_some());
+    let has_own_kind = scene.own_kind(piece).is_some();
     let homes = [kind, piece.def().filter(|_| !has_own_kind)]
         .into_iter()
         .flatten()

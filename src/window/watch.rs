@@ -54,12 +54,7 @@ impl Watcher {
             .reduce(|a, b| a | b)
             .zip(self.path.as_deref());
         if let Some((pictures, path)) = change {
-            let has_sprites = session
-                .scene()
-                .defs
-                .iter()
-                .flat_map(|def| &def.shapes)
-                .any(|shape| shape.sprite.is_some());
+            let has_sprites = session.scene().has_sprites();
             session.file_changed(
                 SceneText::of_file(path),
                 pictures && (has_sprites || session.error.is_some()),
